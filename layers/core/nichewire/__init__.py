@@ -1,0 +1,1 @@
+"""What every stage shares: records, config, storage, the network and text."""

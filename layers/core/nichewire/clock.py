@@ -1,0 +1,23 @@
+"""Time as Nichewire keeps it: UTC, in whole seconds."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+Clock = Callable[[], datetime]
+
+MINUTE = timedelta(minutes=1)
+HOUR = timedelta(hours=1)
+DAY = timedelta(days=1)
+
+
+def utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(microsecond=0)
+
+
+def real_time() -> datetime:
+    return utc(datetime.now(UTC))
+
+
+def stamp(moment: datetime) -> str:
+    """`2027-01-04T07:00:00Z`, which sorts as text in the order of time."""
+    return utc(moment).isoformat().replace("+00:00", "Z")

@@ -1,0 +1,110 @@
+"""The kinds of value that settings share, each accepted as people type it."""
+
+import re
+from contextlib import suppress
+from datetime import time
+from difflib import get_close_matches
+from functools import cache
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    model_validator,
+)
+
+from nichewire.records import base
+from nichewire.secrets import PLACEHOLDER
+
+CLOCK_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?", re.IGNORECASE)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_unset(cls, given: Any) -> Any:
+        """A key with nothing after it, as when its lines are commented out, means the default."""
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if value is not None}
+
+
+def lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def listed(value: object) -> object:
+    """One value where a list may stand."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def clock_time(text: str) -> time:
+    """`18:00`, `8:00`, `8.30`, `6pm`."""
+    match = CLOCK_TIME.fullmatch(text.strip())
+    if match and (match[2] or match[3]):
+        hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
+        if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
+            return time(hour % 12 + 12 * (half == "pm") if half else hour, minute)
+    raise ValueError(f'"{text}" is not a time of day. Write it like "08:00"')
+
+
+def _zone(name: str) -> str:
+    with suppress(LookupError, ValueError, OSError):  # listing all zones takes a hundred times longer
+        return ZoneInfo(name).key
+    zones = _zones()
+    if zone := zones.get(name.lower().replace(" ", "_")):
+        return zone
+    by_city = [zone for key, zone in zones.items() if key.endswith("/" + name.lower().replace(" ", "_"))]
+    close = by_city or [zones[key] for key in get_close_matches(name.lower(), zones, 1, 0.8)]
+    fix = f"Did you mean {close[0]}?" if close else "Write a name like Europe/Berlin"
+    raise ValueError(f'"{name}" is not a time zone. {fix}')
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {zone.lower(): zone for zone in sorted(available_timezones())}
+
+
+def _address(text: str) -> str:
+    if not PLACEHOLDER.match(text):
+        parts = urlsplit(PLACEHOLDER.sub("0", text))
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("this is not a web address. Start it with https:// or http://")
+    return text
+
+
+def _secret(text: str) -> str:
+    if not PLACEHOLDER.search(text):
+        raise ValueError('config holds no secrets. Write "${NAME}" here, and set NAME as a secret')
+    return text
+
+
+def _language(tag: str) -> str:
+    language, *rest = re.split("[-_]", tag)
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", tag):
+        raise ValueError(f'"{tag}" is not a language code. Write one like en, zh or pt-BR')
+    return "-".join([language.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+
+
+Text = Annotated[str, StringConstraints(min_length=1)]
+Words = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+Tier = Annotated[base.Tier, BeforeValidator(lowered)]
+Zone = Annotated[str, AfterValidator(_zone)]
+Address = Annotated[str, AfterValidator(_address)]
+Secret = Annotated[str, AfterValidator(_secret)]
+Language = Annotated[str, AfterValidator(_language)]
+ClockTime = Annotated[str, AfterValidator(lambda text: f"{clock_time(text):%H:%M}")]

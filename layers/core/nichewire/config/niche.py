@@ -1,0 +1,32 @@
+from datetime import tzinfo
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from nichewire.config.delivery import Delivering
+from nichewire.config.editions import Composing
+from nichewire.config.fields import Language, Zone
+from nichewire.config.grouping import Clustering
+from nichewire.config.models import Judging
+from nichewire.config.scoring import Scoring
+from nichewire.config.site import Publishing
+from nichewire.config.sources import Collecting
+
+
+class Niche(Delivering, Publishing, Composing, Clustering, Judging, Scoring, Collecting):
+    """A Nichewire niche."""
+
+    # These two are filled in when the files are compiled.
+    name: SkipJsonSchema[str] = ""
+    version: SkipJsonSchema[str] = ""
+
+    title: str = Field(default="", max_length=200)
+    """By default, the folder's name."""
+    language: Language = "en"
+    """Of the site and of what is written."""
+    timezone: Zone = "UTC"
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.timezone)

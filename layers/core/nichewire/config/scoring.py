@@ -1,0 +1,73 @@
+"""The settings of analyze's rules: filters and dictionaries."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from nichewire.config.fields import Settings, Text, Words
+
+Weight = Annotated[float, Field(ge=0, le=100)]
+
+
+class Filter(Settings):
+    """One step. An item goes through the steps in order, and stops at the first that it fails."""
+
+    exclude: Words = ()
+    """Stop an item whose title or lead has any of these."""
+    require: Words = ()
+    """Stop an item whose title and lead have none of these."""
+    cap_per_source: int | None = Field(default=None, ge=1, le=5000)
+    """Stop a source's items past this many in a day."""
+
+
+class Trigger(Settings):
+    category: Text
+    """Only the heaviest trigger of a category counts."""
+    weight: Weight
+    keys: Words = Field(min_length=1)
+
+
+class Combo(Settings):
+    """Points for a trigger that comes with a major entity, which is one of tier S or A."""
+
+    trigger: Text
+    """The trigger's category."""
+    weight: Weight
+
+
+class Markdown(Settings):
+    """Points taken from a title that has one of the keys."""
+
+    name: Text
+    weight: Weight
+    keys: Words = Field(min_length=1)
+
+
+class Entity(Settings):
+    name: Text
+    tier: Annotated[Literal["S", "A", "B", "C"], BeforeValidator(lambda tier: str(tier).strip().upper())] = (
+        "C"
+    )
+    aliases: Words = ()
+
+
+class Scoring(Settings):
+    filters: tuple[Filter, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
+    combos: tuple[Combo, ...] = ()
+    markdowns: tuple[Markdown, ...] = ()
+    entities: tuple[Entity, ...] = ()
+    categories: dict[Text, Words] = {}
+    """Each category's keys, for items whose source sets none."""
+    cases: Words = ()
+    """A title with one of these keys marks a study, a guide or research."""
+
+    @model_validator(mode="after")
+    def _combos_name_triggers(self) -> Self:
+        known = {trigger.category for trigger in self.triggers}
+        for combo in self.combos:
+            if combo.trigger not in known:
+                raise ValueError(
+                    f'a combo names "{combo.trigger}", which is no trigger\'s category. Add the trigger'
+                )
+        return self

@@ -1,0 +1,50 @@
+"""Stages never read `niches/`. They load an immutable snapshot, which is thus the last good version."""
+
+from functools import lru_cache
+
+from nichewire.config.niche import Niche
+from nichewire.home import Home
+from nichewire.records.base import Document, Stored
+from nichewire.storage.ports import Bucket
+from nichewire.storage.rows import DEPLOYMENT
+
+
+class Live(Stored):
+    """Which snapshot a niche runs on. Its id is the niche's name."""
+
+    shelf = "config"
+
+    snapshot: str = ""  # empty until the files have been good once
+    files: str = ""  # a digest of the listing last compiled, good or not
+    problems: tuple[str, ...] = ()
+
+
+class Snapshot(Document):
+    niche: Niche
+
+
+def save_snapshot(bucket: Bucket, niche: Niche) -> None:
+    body = Snapshot(format=1, niche=niche).model_dump_json(exclude_unset=True)
+    bucket.put(_key(niche.name, niche.version), body.encode(), etag="")
+
+
+@lru_cache(maxsize=128)
+def load_snapshot(bucket: Bucket, name: str, version: str) -> Niche:
+    blob = bucket.get(_key(name, version))
+    if blob is None:
+        raise FileNotFoundError(f"{_key(name, version)} is missing. Save the niche's niche.yaml again")
+    return Snapshot.model_validate_json(blob.body).niche
+
+
+def live_niche(home: Home, name: str) -> Niche | None:
+    live = home.rows(Live, DEPLOYMENT).get(name)
+    return load_snapshot(home.bucket, name, live.snapshot) if live and live.snapshot else None
+
+
+def live_niches(home: Home) -> list[Niche]:
+    lives = home.rows(Live, DEPLOYMENT).range()
+    return [load_snapshot(home.bucket, live.id, live.snapshot) for live in lives if live.snapshot]
+
+
+def _key(name: str, version: str) -> str:
+    return f"snapshots/{name}/{version}.json"

@@ -1,0 +1,87 @@
+"""Reads one YAML file into plain values, remembering the line of each."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+from nichewire.config.problems import BrokenConfig, Path, Problem
+
+MAX_BYTES = 2_000_000
+MAX_VALUES = 200_000  # counted with aliases expanded, so that a small file cannot stand for a huge one
+MAX_DEPTH = 20
+
+
+@dataclass
+class Parsed:
+    value: Any = None
+    lines: dict[Path, int] = field(default_factory=dict)
+
+
+def decode(file: str, body: bytes) -> str:
+    if len(body) > MAX_BYTES:
+        raise BrokenConfig([Problem(file, 1, "the file is larger than 2 MB. Split it, or remove it")])
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = body.count(b"\n", 0, error.start) + 1
+        raise BrokenConfig([Problem(file, line, "the file is not UTF-8. Save it as UTF-8")]) from None
+
+
+def parse(file: str, body: bytes) -> Parsed:
+    """Scalars stay the text that was typed, for the settings to interpret: 8.30, 007 and "no" survive."""
+    parsed = Parsed()
+
+    def refuse(node: Node, message: str) -> BrokenConfig:
+        return BrokenConfig([Problem(file, node.start_mark.line + 1, message)])
+
+    def plain(node: Node, path: Path, line: int) -> Any:
+        parsed.lines[path] = line + 1
+        if len(parsed.lines) > MAX_VALUES or len(path) > MAX_DEPTH:
+            raise refuse(
+                node, f"the file holds over {MAX_VALUES:,} values or {MAX_DEPTH} levels. Simplify it"
+            )
+        if isinstance(node, SequenceNode):
+            return [plain(item, (*path, at), item.start_mark.line) for at, item in enumerate(node.value)]
+        if not isinstance(node, MappingNode):
+            return None if str(node.tag).endswith(":null") else node.value
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key.value, str):
+                raise refuse(key, 'this is not a key. Put values such as "${NAME}" in quotes')
+            if key.value in own:
+                raise refuse(key, f'"{key.value}" is written twice. Keep one')
+            own[key.value] = plain(value, (*path, key.value), key.start_mark.line)
+        shared = own.pop("<<", [])
+        for each in reversed(shared if isinstance(shared, list) else [shared]):
+            if not isinstance(each, dict):
+                raise refuse(node, '"<<" should be followed by an alias of "key: value" lines')
+            merged |= each
+        return merged | own
+
+    root = _compose(file, body)
+    parsed.value = plain(root, (), 0) if root else None
+    return parsed
+
+
+def _compose(file: str, body: bytes) -> Node | None:
+    if len(body) > MAX_BYTES or not body.startswith((b"\xff\xfe", b"\xfe\xff")):  # YAML itself allows UTF-16
+        decode(file, body)
+    try:
+        root: Node | None = YAML(typ="safe", pure=True).compose(body)
+    except MarkedYAMLError as error:
+        mark = error.context_mark if "end of stream" in str(error.problem) else error.problem_mark
+        fix = "Check the indentation, and put text that holds a colon in quotes"
+        if "'\\t'" in str(error.problem):
+            fix = "Indent with spaces, not tabs"
+        elif "end" in str(error.problem).replace("block end", ""):
+            fix = "Close the quote or bracket, or upload the whole file again"
+        line = (mark or error.problem_mark).line + 1
+        raise BrokenConfig([Problem(file, line, f"this is not valid YAML: {error.problem}. {fix}")]) from None
+    except (YAMLError, RecursionError):
+        message = "the file holds control characters or is nested too deeply. Save it as plain text"
+        raise BrokenConfig([Problem(file, 1, message)]) from None
+    return root

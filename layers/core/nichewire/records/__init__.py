@@ -1,0 +1,1 @@
+"""Everything that is stored, or that passes from one stage to the next."""

@@ -1,0 +1,42 @@
+from datetime import datetime
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
+
+from nichewire.clock import utc
+
+Time = Annotated[AwareDatetime, AfterValidator(utc)]
+Tier = Literal["official", "affiliated", "media"]
+TIERS: tuple[Tier, ...] = ("official", "affiliated", "media")  # best first
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def but(self, **changes: object) -> Self:
+        """A copy with some fields changed."""
+        return self.model_copy(update=changes)
+
+
+class Document(Record):
+    """A record that is kept by itself, and so says which format it is in."""
+
+    format: Literal[1] = 1
+
+
+class Stored(Document):
+    """A record that is one row of the table, under its niche, its `shelf` and its `id`."""
+
+    shelf: ClassVar[str]
+
+    id: str
+    # The row's version when it was read, or 0 if it was never stored. Every write is conditional on it.
+    version: int = Field(default=0, exclude=True)
+
+    def queue(self) -> tuple[str, str] | None:
+        """The queue that this row waits in and its place there, or None when it waits for nothing."""
+        return None
+
+    def moment(self) -> datetime | None:
+        """The row's place on its shelf's timeline, or None to stay off it."""
+        return None

@@ -1,0 +1,66 @@
+"""Editors write decisions, and the stages apply them. No revision, re-run or model overrides one."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from nichewire.records.base import Record, Stored, Time
+
+Action = Literal["drop", "restore", "pin", "edit", "case", "merge", "split", "apart"]
+
+
+class Wording(Record):
+    """An editor's own text. An empty field leaves what was there."""
+
+    headline: str = ""
+    summary: str = ""
+    category: str = ""
+
+
+class Decision(Stored):
+    """Its id is its number in the niche's log, padded so that ids sort in the order of deciding."""
+
+    shelf = "decision"
+
+    action: Action
+    materials: tuple[str, ...]  # two for merge and apart, else one
+    wording: Wording = Wording()
+    note: str = ""
+    who: str
+    at: Time
+    undone_at: Time | None = None
+    undone_by: str = ""
+
+
+@dataclass(frozen=True)
+class Rulings:
+    """The decisions in force, by material id. A later one overrules an earlier one."""
+
+    dropped: Mapping[str, Decision]
+    restored: Mapping[str, Decision]
+    pinned: Mapping[str, Decision]
+    cases: Mapping[str, Decision]
+    edits: Mapping[str, Wording]
+    regroupings: tuple[Decision, ...]  # merge, split and apart, in order
+
+
+def rulings(decisions: Iterable[Decision]) -> Rulings:
+    standing = [decision for decision in decisions if not decision.undone_at]
+
+    def latest(wanted: Action, *rivals: Action) -> dict[str, Decision]:
+        last = {each.materials[0]: each for each in standing if each.action in (wanted, *rivals)}
+        return {material: each for material, each in last.items() if each.action == wanted}
+
+    edits: dict[str, Wording] = {}
+    for decision in standing:
+        if decision.action == "edit":
+            earlier = edits.get(decision.materials[0], Wording())
+            edits[decision.materials[0]] = earlier.but(**decision.wording.model_dump(exclude_defaults=True))
+    return Rulings(
+        dropped=latest("drop", "restore", "pin"),
+        restored=latest("restore", "drop"),
+        pinned=latest("pin", "drop"),
+        cases=latest("case"),
+        edits=edits,
+        regroupings=tuple(each for each in standing if each.action in ("merge", "split", "apart")),
+    )

@@ -1,0 +1,55 @@
+"""What group concluded: which materials report one thing, and how hot each thing is."""
+
+from typing import Literal
+
+from nichewire.records.base import Record, Stored, Time
+
+Trend = Literal["new", "up", "down", "flat"]
+
+
+class Grouping(Record):
+    """A material's section. `event` may since have been merged: `storage.events` follows that."""
+
+    event: str
+    order: int  # the material's turn among all that its niche has grouped
+    reason: str
+    similarity: float = 0
+    copy_of: str = ""
+    participant: str = ""  # for a copy, the original's
+
+
+class Event(Stored):
+    """Its id is its first material's."""
+
+    shelf = "event"
+
+    members: tuple[str, ...]
+    first_at: Time
+    last_at: Time
+    merged_into: str = ""
+    develops: str = ""  # the first event of the story that this one develops
+    developments: tuple[str, ...] = ()
+
+    @property
+    def story(self) -> str:
+        return self.develops or self.id
+
+
+class Heat(Record):
+    event: str
+    heat: float  # as shown, so ten for each fresh participant
+    participants: int
+    trend: Trend
+    surge: bool = False
+    hourly: tuple[float, ...] = ()  # oldest first, for a sparkline
+
+
+HOT_NOW = "now"  # the id of a niche's one hot list
+
+
+class HotList(Stored):
+    shelf = "hot"
+
+    at: Time
+    events: tuple[Heat, ...] = ()
+    signals: tuple[Heat, ...] = ()  # lone reports that are gathering signals

@@ -1,0 +1,111 @@
+"""A material is one stored item. collect owns the top level, and each later stage owns one section."""
+
+from datetime import datetime
+from typing import Literal
+
+from nichewire.clock import stamp
+from nichewire.records.analysis import Analysis
+from nichewire.records.base import TIERS, Record, Stored, Tier, Time
+from nichewire.records.edition import Placement
+from nichewire.records.event import Grouping
+
+# What a material can wait for: its article page, the rules, a model, an event, an edition.
+Step = Literal["read", "analyze", "judge", "group", "compose"]
+
+
+class Sighting(Record):
+    """One source carried the material."""
+
+    source: str  # the source's id
+    name: str
+    tier: Tier
+    participant: str
+    signal: bool = False
+    title: str
+    guid: str = ""
+    fragment: str = ""
+    seen: Time
+
+    @property
+    def precedence(self) -> tuple[bool, int, datetime, str]:
+        return self.signal, TIERS.index(self.tier), self.seen, self.source
+
+
+class Parking(Record):
+    """A step kept failing on the material, which now holds up nothing else."""
+
+    step: Step
+    error: str
+    at: Time
+
+
+class Material(Stored):
+    shelf = "material"
+
+    url: str  # http or https; empty when the source gave no link
+    title: str
+    lead: str = ""  # the opening of the text; `storage.texts` has the rest
+    text_length: int = 0
+    text_digest: str = ""
+    text_key: str = ""  # empty when the lead is the whole text
+    language: str = ""  # as the source declares it
+    tags: tuple[str, ...] = ()
+    shared_link: bool = False  # its source gives this link to other entries too
+    revision: int = 0
+    sightings: tuple[Sighting, ...]
+
+    published: Time | None = None
+    dated_by: str = ""  # in plain words
+    first_seen: Time
+    backfill: bool = False
+    first_import: bool = False
+
+    waits_for: Step | None = "analyze"
+    parked: Parking | None = None
+    analysis: Analysis | None = None
+    grouping: Grouping | None = None
+    placement: Placement | None = None
+
+    @property
+    def at(self) -> datetime:
+        """Its place on the timeline."""
+        return min(self.published or self.first_seen, self.first_seen)
+
+    @property
+    def origin(self) -> Sighting:
+        """The sighting whose title and text count. It changes only when a better source carries the link."""
+        return min(self.sightings, key=lambda sighting: sighting.precedence)
+
+    @property
+    def score(self) -> float:
+        return self.analysis.score if self.analysis else 0
+
+    @property
+    def participants(self) -> frozenset[str]:
+        """Whoever published it, and each signal that pointed to it. A feed that relays a link is no voice."""
+        publisher = (self.grouping and self.grouping.participant) or self.origin.participant
+        return frozenset([publisher, *(seen.participant for seen in self.sightings if seen.signal)])
+
+    @property
+    def state(self) -> str:
+        if self.parked:
+            return "parked"
+        if self.backfill:
+            return "backfill"
+        if self.analysis and self.analysis.filtered:
+            return "filtered"
+        if self.waits_for == "read" and not self.published:
+            return "held"
+        if self.placement and self.placement.shown_as:
+            return "published"
+        if self.origin.signal:
+            return "signal"
+        return "grouped" if self.grouping else "waiting"
+
+    def queue(self) -> tuple[str, str] | None:
+        if self.parked:
+            return "parked", stamp(self.at)
+        return (self.waits_for, stamp(self.at)) if self.waits_for else None
+
+    def moment(self) -> datetime:
+        return self.at

@@ -1,0 +1,134 @@
+"""The table in DynamoDB."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from typing import Any
+
+from pynamodb.attributes import NumberAttribute, TTLAttribute, UnicodeAttribute
+from pynamodb.exceptions import PutError, UpdateError
+from pynamodb.indexes import GlobalSecondaryIndex, KeysOnlyProjection
+from pynamodb.models import Model
+
+from nichewire.storage.ports import EVERYTHING, Index, Row, Span
+
+CONDITION_FAILED = "ConditionalCheckFailedException"
+
+
+# Both indexes hold keys only, so they are written only when a row changes its place in them.
+class QueueIndex(GlobalSecondaryIndex["Item"]):
+    class Meta:
+        index_name = "queue"
+        projection = KeysOnlyProjection()
+
+    queue = UnicodeAttribute(hash_key=True)
+    turn = UnicodeAttribute(range_key=True)
+
+
+class TimelineIndex(GlobalSecondaryIndex["Item"]):
+    class Meta:
+        index_name = "timeline"
+        projection = KeysOnlyProjection()
+
+    part = UnicodeAttribute(hash_key=True)
+    timeline = UnicodeAttribute(range_key=True)
+
+
+class Item(Model):
+    part = UnicodeAttribute(hash_key=True)
+    key = UnicodeAttribute(range_key=True)
+    body = UnicodeAttribute(null=True)
+    version = NumberAttribute(null=True)
+    queue = UnicodeAttribute(null=True)
+    turn = UnicodeAttribute(null=True)
+    timeline = UnicodeAttribute(null=True)
+    total = NumberAttribute(null=True)
+    expires = TTLAttribute(null=True)
+
+
+class DynamoTable:
+    def __init__(self, name: str, region_name: str | None = None, writers: int = 16) -> None:
+        class Bound(Item):
+            class Meta:
+                table_name = name
+                region = region_name
+                billing_mode = "PAY_PER_REQUEST"
+                max_pool_connections = 64
+                connect_timeout_seconds = 5
+                read_timeout_seconds = 10
+                max_retry_attempts = 5
+
+            by_queue = QueueIndex()
+            by_timeline = TimelineIndex()
+
+        self.model = Bound
+        # Batch writes take no conditions, so many rows are written side by side instead.
+        self._writers = ThreadPoolExecutor(writers)
+
+    def get(self, partition: str, keys: Sequence[str]) -> dict[str, Row]:
+        found = self.model.batch_get({(partition, key) for key in keys}, consistent_read=True)
+        return {item.key: _row(item) for item in found}
+
+    def put(self, rows: Sequence[Row]) -> list[bool]:
+        for row in rows:
+            row.check_size()
+        return list(self._writers.map(self._put, rows))
+
+    def _put(self, row: Row) -> bool:
+        queue, turn = row.queue or (None, None)
+        places: dict[str, Any] = {"queue": queue, "turn": turn, "timeline": row.timeline}
+        item = self.model(row.partition, row.key, body=row.body, version=row.version + 1, **places)
+        absent, unchanged = Item.key.does_not_exist(), Item.version == row.version
+        try:
+            item.save(condition=unchanged if row.version else absent)
+        except PutError as error:
+            if error.cause_response_code != CONDITION_FAILED:
+                raise
+            return False
+        return True
+
+    def delete(self, partition: str, keys: Sequence[str]) -> None:
+        with self.model.batch_write() as batch:
+            for key in set(keys):
+                batch.delete(self.model(partition, key))
+
+    def add(self, partition: str, key: str, amount: int, limit: int | None, expires: datetime) -> int | None:
+        if limit is not None and amount > limit:
+            return None
+        counter = self.model(partition, key)
+        has_room = None if limit is None else Item.total.does_not_exist() | (Item.total <= limit - amount)
+        try:
+            counter.update([Item.total.add(amount), Item.expires.set(expires)], condition=has_room)
+        except UpdateError as error:
+            if error.cause_response_code != CONDITION_FAILED:
+                raise
+            return None
+        return int(counter.total)
+
+    def range(self, partition: str, span: Span = EVERYTHING) -> Iterator[Row]:
+        return map(_row, self._query(self.model, Item.key, partition, span, consistent_read=True))
+
+    def lookup(self, index: Index, partition: str, span: Span = EVERYTHING) -> list[str]:
+        if index == "queue":
+            return [item.key for item in self._query(self.model.by_queue, Item.turn, partition, span)]
+        return [item.key for item in self._query(self.model.by_timeline, Item.timeline, partition, span)]
+
+    def scan(self) -> Iterator[Row]:
+        return map(_row, self.model.scan(Item.total.does_not_exist(), consistent_read=True))
+
+    @staticmethod
+    def _query(where: Any, sort: UnicodeAttribute, partition: str, span: Span, **how: bool) -> Iterator[Item]:
+        if span.start > span.stop:  # DynamoDB calls this an error, and an empty key too
+            return iter(())
+        within = sort.between(span.start, span.stop) if span.start else sort <= span.stop
+        found: Iterator[Item] = where.query(
+            partition, within, scan_index_forward=not span.backwards, limit=span.limit, **how
+        )
+        return found
+
+
+def _row(item: Item) -> Row:
+    if item.total is not None:
+        return Row(item.part, item.key, str(int(item.total)), 1)
+    queue = (item.queue, item.turn) if item.queue else None
+    return Row(item.part, item.key, item.body, int(item.version), queue, item.timeline)

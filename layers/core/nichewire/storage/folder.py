@@ -1,0 +1,63 @@
+"""A bucket in a folder. A file is replaced in one step, so nobody sees half of one."""
+
+import os
+import threading
+from pathlib import Path
+
+from nichewire.storage.ports import Blob
+
+UNFINISHED = ".unfinished"
+
+
+class FolderBucket:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> Blob | None:
+        try:
+            with self._path(key).open("rb") as file:
+                return Blob(file.read(), _etag(os.fstat(file.fileno())))
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return None
+
+    def put(
+        self,
+        key: str,
+        body: bytes,
+        *,
+        content_type: str = "",
+        cache_control: str = "",
+        etag: str | None = None,
+    ) -> bool:
+        path = self._path(key)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}{UNFINISHED}")
+        draft.write_bytes(body)
+        with self._lock:
+            if etag is None or etag == (_etag(path.stat()) if path.exists() else ""):
+                draft.replace(path)
+                return True
+        draft.unlink()
+        return False
+
+    def list(self, prefix: str) -> dict[str, str]:
+        found = {}
+        for folder, _, names in os.walk(self._path(prefix.rpartition("/")[0]), followlinks=True):
+            for path in (Path(folder, name) for name in names if not name.endswith(UNFINISHED)):
+                key = path.relative_to(self.root).as_posix()
+                if key.startswith(prefix) and path.is_file():  # an editor's lock is a dangling link
+                    found[key] = _etag(path.stat())
+        return dict(sorted(found.items()))
+
+    def delete(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def _path(self, key: str) -> Path:
+        if key.startswith("/") or ".." in key.replace("\\", "/").split("/"):
+            raise ValueError(f"{key!r} leads out of the bucket")
+        return self.root / key
+
+
+def _etag(status: os.stat_result) -> str:
+    return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"

@@ -1,0 +1,111 @@
+"""Typed access to one niche's records of one kind."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from nichewire.clock import stamp
+from nichewire.records.base import Stored
+from nichewire.storage.ports import EVERYTHING, LAST, Row, Span, Table
+
+R = TypeVar("R", bound=Stored)
+
+DEPLOYMENT = "*"  # stands for the niche in rows that belong to none
+PAGE = 500
+# Each lost race means that another writer got through, so this is only met by a fault.
+MAX_CONFLICTS = 100
+
+
+class Rows(Generic[R]):
+    def __init__(self, table: Table, kind: type[R], niche: str) -> None:
+        self._table = table
+        self._kind = kind
+        self._partition = f"{niche}#{kind.shelf}"
+
+    def get(self, key: str) -> R | None:
+        return self.get_many([key]).get(key)
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, R]:
+        """Those that exist, in the order asked for."""
+        keys = list(keys)
+        found = self._table.get(self._partition, keys) if keys else {}
+        return {key: self._record(found[key]) for key in keys if key in found}
+
+    def put(self, record: R) -> R | None:
+        """The record as stored, or None if its row has changed since it was read."""
+        return record.but(version=record.version + 1) if self.put_many([record])[0] else None
+
+    def put_many(self, records: Sequence[R]) -> list[bool]:
+        return self._table.put([self._row(record) for record in records]) if records else []
+
+    def update(self, key: str, change: Callable[[R | None], R | None]) -> R | None:
+        return self.update_many([key], lambda _, record: change(record)).get(key)
+
+    def update_many(self, keys: Iterable[str], change: Callable[[str, R | None], R | None]) -> dict[str, R]:
+        """Stores `change(key, record)`, reading again after a conflict. Returns what was written.
+
+        Nothing is written where `change` returns None or an equal record.
+        """
+        written: dict[str, R] = {}
+        pending = list(dict.fromkeys(keys))
+        for _ in range(MAX_CONFLICTS):
+            found, changed = self.get_many(pending), []
+            for key in pending:
+                old = found.get(key)
+                new = change(key, old)
+                if new and (new := new.but(version=old.version if old else 0)) != old:
+                    changed.append(new)
+            outcomes = list(zip(changed, self.put_many(changed), strict=True))
+            written |= {new.id: new.but(version=new.version + 1) for new, stored in outcomes if stored}
+            pending = [new.id for new, stored in outcomes if not stored]
+            if not pending:
+                return written
+        raise TimeoutError(f"{self._partition} {pending[0]} changes faster than it can be written")
+
+    def delete(self, keys: Iterable[str]) -> None:
+        self._table.delete(self._partition, list(keys))
+
+    def range(self, span: Span = EVERYTHING) -> Iterator[R]:
+        """In the order of their ids."""
+        return map(self._record, self._table.range(self._partition, span))
+
+    def waiting_ids(self, queue: str, limit: int | None = None) -> list[str]:
+        """From an index that lags: read each row before acting on it."""
+        return self._table.lookup("queue", f"{self._partition}#{queue}", Span(limit=limit))
+
+    def waiting(self, queue: str, limit: int | None = None) -> Iterator[R]:
+        for record in self._pages(self.waiting_ids(queue, limit)):
+            if (place := record.queue()) and place[0] == queue:
+                yield record
+
+    def timeline(
+        self,
+        since: datetime | None = None,
+        before: datetime | None = None,
+        *,
+        newest_first: bool = False,
+        limit: int | None = None,
+    ) -> Iterator[R]:
+        # A sort key is a time and an id, so a bare time sorts before every row of that time.
+        span = Span(stamp(since) if since else "", stamp(before) if before else LAST, newest_first, limit)
+        return self._pages(self._table.lookup("timeline", self._partition, span))
+
+    def _pages(self, keys: list[str]) -> Iterator[R]:
+        for start in range(0, len(keys), PAGE):
+            yield from self.get_many(keys[start : start + PAGE]).values()
+
+    def _row(self, record: R) -> Row:
+        place, moment = record.queue(), record.moment()
+        # Defaults are left out to keep rows small, so changing a default is a change of format.
+        fields = record.model_dump_json(exclude_defaults=True, exclude={"format"})
+        return Row(
+            self._partition,
+            record.id,
+            f'{{"format":{record.format},{fields.removeprefix("{")}',
+            record.version,
+            queue=(f"{self._partition}#{place[0]}", f"{place[1]}#{record.id}") if place else None,
+            timeline=f"{stamp(moment)}#{record.id}" if moment else None,
+        )
+
+    def _record(self, row: Row) -> R:
+        return self._kind.model_validate_json(row.body).but(version=row.version)
