@@ -1,0 +1,1 @@
+"""collect: the tick, and polling sources into materials."""

@@ -1,0 +1,44 @@
+"""Turns edits under `niches/` into snapshots. A broken edit leaves the last good snapshot running."""
+
+from nichewire.alerts import clear_alert, raise_alert
+from nichewire.config.files import ROOT, compile_niche, niche_keys, read_files
+from nichewire.config.problems import BrokenConfig
+from nichewire.config.snapshot import Live, save_snapshot
+from nichewire.home import Home
+from nichewire.ids import digest
+from nichewire.storage.rows import DEPLOYMENT
+
+PROBLEMS_KEPT = 10
+
+
+def apply_config(home: Home) -> None:
+    etags = home.bucket.list(ROOT)
+    niches = niche_keys(etags)
+    rows = home.rows(Live, DEPLOYMENT)
+    lives = {live.id: live for live in rows.range()}
+    for name, keys in niches.items():
+        live = lives.get(name) or Live(id=name)
+        files = digest(*(key + etags[key] for key in keys))
+        # Rejected files are tried at every tick, since an upgrade may be what they lack.
+        if files != live.files or live.problems:
+            compiled = _compile(home, live.but(files=files), keys)
+            if compiled != live:
+                rows.put(compiled)
+    # A niche whose folder is gone stops running. Its data and its pages stay.
+    rows.delete(lives.keys() - niches.keys())
+
+
+def _compile(home: Home, live: Live, keys: list[str]) -> Live:
+    try:
+        niche = compile_niche(live.id, read_files(home.bucket, keys))
+    except BrokenConfig as broken:
+        problems = tuple(str(problem)[:500] for problem in broken.problems[:PROBLEMS_KEPT])
+    except Exception as error:  # noqa: BLE001 - isolates the niche, as from a file that cannot be opened
+        problems = (home.describe(error),)
+    else:
+        save_snapshot(home.bucket, niche)
+        clear_alert(home, live.id, "config", "The config is good again, and is in use.")
+        return live.but(snapshot=niche.version, problems=())
+    meanwhile = "The last good version keeps running." if live.snapshot else "The niche is not running."
+    raise_alert(home, live.id, "config", "\n".join([f"The config was rejected. {meanwhile}", *problems]))
+    return live.but(problems=problems)

@@ -1,0 +1,28 @@
+"""The entry points of the tick and of collect."""
+
+from collections import defaultdict
+
+from nichewire.entry import LambdaEvent, lambda_entry, woken
+from nichewire.home import Home
+from nichewire_collect.ticking import tick
+
+
+def handle_tick(event: LambdaEvent, home: Home) -> None:
+    tick(home, only=event.get("niches", ()), hurry=event.get("hurry", False))
+
+
+def handle(event: LambdaEvent, home: Home) -> None:
+    # Imported here, so that the tick does not load the parsers.
+    from nichewire_collect.polling import poll_sources
+
+    messages = list(woken(event, home))
+    wanted: dict[str, set[str]] = defaultdict(set)
+    for wake, _ in messages:
+        wanted[wake.niche].update(wake.sources)
+    for wake, niche in {wake.niche: (wake, niche) for wake, niche in messages}.values():
+        if poll_sources(home, niche, wanted[niche.name]):
+            home.wake("analyze", wake.onward())
+
+
+tick_handler = lambda_entry(handle_tick)
+handler = lambda_entry(handle)

@@ -1,0 +1,50 @@
+"""HTML from a source, as plain text."""
+
+import html
+import re
+
+from lxml import etree
+
+BLOCK = re.compile(
+    r"<(?=/?(?:p|div|br|li|tr|t[dh]|h[1-6]|blockquote|pre|section|article|hr|d[dt])\b)", re.IGNORECASE
+)
+UNSEEN = ("script", "style", "noscript", "template", "figure", "figcaption", "iframe", "svg", "head")
+# Control characters and lone surrogates are not allowed in XML or UTF-8, and direction overrides mislead.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
+ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
+# A title may speak of a tag, so only a formatting tag that is closed again counts as markup.
+FORMATTING = re.compile(
+    r"<(a|b|i|u|p|em|strong|span|font|code|su[bp]|small|cite|div|h\d)\b[^<>]*>(.*?)</\1>", re.I
+)
+LINE_BREAK = re.compile(r"<br\s*/>|<!\[CDATA\[|\]\]>", re.IGNORECASE)
+MAX_TITLE_SOURCE = 4000
+PARAGRAPH = "\u2029"
+
+
+def plain_text(text: str) -> str:
+    """One paragraph a line, with single spaces."""
+    lines = (" ".join(line.split()) for line in UNPRINTABLE.sub("", text).splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def html_text(markup: str) -> str:
+    markup = UNPRINTABLE.sub("", markup)
+    if "<" not in markup:
+        return plain_text(_unescape(markup))
+    marked = BLOCK.sub(f"{PARAGRAPH}<", markup.replace("\n", " ").replace("\r", " "))
+    root = etree.HTML(f"<body>{marked}".encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    etree.strip_elements(root, *UNSEEN, with_tail=False)
+    return plain_text(_unescape(etree.tostring(root, method="text", encoding="unicode")))
+
+
+def title_text(title: str) -> str:
+    """Feeds escape titles once, twice or not at all, whatever type they declare."""
+    title = " ".join(_unescape(_unescape(title[:MAX_TITLE_SOURCE])).split())
+    while "</" in title and (bare := FORMATTING.sub(r"\2", title)) != title:
+        title = bare
+    return plain_text(LINE_BREAK.sub(" ", title))
+
+
+def _unescape(text: str) -> str:
+    # html.unescape alone would also read "&copy" in "?a=1&copy=2".
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
