@@ -1,0 +1,1 @@
+"""analyze: filters, scores and summarises each material, and keeps the reasons."""

@@ -1,0 +1,46 @@
+"""Applies the rules to the materials that wait, and sends each on."""
+
+from collections.abc import Iterator, Sequence
+
+from nichewire.config.niche import Niche
+from nichewire.drain import drain
+from nichewire.home import Home
+from nichewire.records.base import Stored
+from nichewire.records.decision import Decision, rulings
+from nichewire.records.material import Material
+from nichewire_analyze.filters import cap_step
+from nichewire_analyze.rules import analyze, next_step
+
+
+class Admitted(Stored):
+    """What a source's cap has let through on one day. Ids, so that a retry counts none twice."""
+
+    shelf = "admitted"
+
+    materials: tuple[str, ...] = ()
+
+
+def analyze_waiting(home: Home, niche: Niche) -> int:
+    sources = {source.key: source for source in niche.sources}
+
+    def work(batch: Sequence[Material]) -> Iterator[Material]:
+        standing = rulings(home.rows(Decision, niche.name).range())
+        days = home.rows(Admitted, niche.name)
+        keys = {material.id: _day_key(material, niche) for material in batch}
+        before = days.get_many(set(keys.values())) if cap_step(niche) else {}
+        admitted = dict(before)
+        for material in batch:
+            day = admitted.get(keys[material.id]) or Admitted(id=keys[material.id])
+            wanted = material.id in standing.restored or material.id in standing.pinned
+            source = sources.get(material.origin.source)
+            analysis, counted = analyze(material, source, niche, day.materials, unfiltered=wanted)
+            if counted:
+                admitted[day.id] = day.but(materials=(*day.materials, material.id))
+            yield material.but(analysis=analysis, waits_for=next_step(material, analysis))
+        days.put_many([day for day in admitted.values() if day is not before.get(day.id)])
+
+    return drain(home, niche.name, "analyze", "analysis", work)
+
+
+def _day_key(material: Material, niche: Niche) -> str:
+    return f"{material.at.astimezone(niche.zone).date()}#{material.origin.source}"

@@ -1,0 +1,59 @@
+"""A material's whole analysis by rule: filters, score, category and summary."""
+
+from collections.abc import Collection
+
+from nichewire.clock import DAY
+from nichewire.config.niche import Niche
+from nichewire.config.sources import Source
+from nichewire.records.analysis import Analysis
+from nichewire.records.material import Material, Step
+from nichewire.text.keys import find_key, fold
+from nichewire_analyze.filters import apply_filters
+from nichewire_analyze.scoring import score
+from nichewire_analyze.summary import summarise
+
+FIRST_EDITION_REACH = 14 * DAY
+
+
+def analyze(
+    material: Material,
+    source: Source | None,
+    niche: Niche,
+    admitted: Collection[str],
+    *,
+    unfiltered: bool = False,
+) -> tuple[Analysis, bool]:
+    """The analysis, and whether the material takes one of the places under its source's cap.
+
+    `admitted` hold those places so far on the material's day. `source` is None if config no longer has it.
+    """
+    title, text = fold(material.title), fold(f"{material.title} . {material.lead}")
+    filtered, counted = ("", False) if unfiltered else apply_filters(niche, material, text, admitted)
+    if filtered or material.origin.signal:
+        return Analysis(config=niche.version, filtered=filtered), counted
+    scored = score(niche, material.title, text, source or material.origin)
+    analysis = Analysis(
+        config=niche.version,
+        score=scored.total,
+        parts=scored.parts,
+        weak=scored.weak,
+        entities=scored.entities,
+        category=(source.category if source else "") or _category(niche, title, text),
+        case=find_key(niche.cases, title) is not None,
+        summary=summarise(material.title, material.lead, cut_short=material.text_length > len(material.lead)),
+    )
+    return analysis, counted
+
+
+def next_step(material: Material, analysis: Analysis) -> Step | None:
+    """Backfill goes on only where a niche's first edition might need it, or as a case."""
+    recent = material.published and material.first_seen - material.published <= FIRST_EDITION_REACH
+    wanted = not material.backfill or analysis.case or (material.first_import and recent)
+    return "group" if wanted and not analysis.filtered else None
+
+
+def _category(niche: Niche, title: str, text: str) -> str:
+    found = (
+        name for where in (title, text) for name, keys in niche.categories.items() if find_key(keys, where)
+    )
+    return next(found, "")

@@ -1,0 +1,45 @@
+"""An extractive summary: the opening sentences that say something the title does not."""
+
+import re
+
+from nichewire.text.keys import fold
+from nichewire.text.sentences import clip, is_whole, join, sentences, width
+
+ENOUGH = 160
+MOST = 360
+SHORTEST_SENTENCE = 25  # less, at the very start, is a byline or a caption
+SHORTEST_TEASER = 60
+TEASER_END = re.compile(r"\s*[\[(]?(?:…|\.\.\.)[\])]?\W*$")
+
+
+def summarise(title: str, lead: str, *, cut_short: bool) -> str:
+    """`cut_short` says that the text goes on after the lead, whose last sentence may then be a part."""
+    plain_title = _bare(title)
+    found = list(sentences(lead))
+    if cut_short and len(found) > 1:
+        found.pop()
+    # Feeds sign off with lines such as "The post TITLE appeared first on SITE."
+    telling = [each for each in found if not _repeats(_bare(each), plain_title) and "://" not in each]
+    kept: list[str] = []
+    for sentence in telling:
+        if not is_whole(sentence) or (not kept and width(sentence) < SHORTEST_SENTENCE):
+            if kept:
+                break
+            continue
+        if kept and (width(join(kept)) >= ENOUGH or width(join([*kept, sentence])) > MOST):
+            break
+        kept.append(sentence)
+    if kept:
+        return clip(join(kept), 2 * MOST)
+    # A standfirst is a whole sentence with no stop. A teaser that breaks off is not.
+    whole = (each for each in telling if width(each) >= SHORTEST_TEASER and not TEASER_END.search(each))
+    return "" if cut_short and len(found) == 1 else clip(next(whole, ""), MOST)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"\W+", " ", fold(text)).strip()
+
+
+def _repeats(sentence: str, title: str) -> bool:
+    signs_off = len(title) >= SHORTEST_SENTENCE and title in sentence and len(sentence) < len(title) + 60
+    return sentence in title or signs_off

@@ -1,0 +1,1 @@
+"""compose: chooses editions, renders the site, and delivers."""

@@ -1,0 +1,1 @@
+"""What goes into an edition, and publishing its record."""

@@ -1,0 +1,1 @@
+"""group: folds reports of one thing into an event, and measures each event's heat."""
