@@ -1,0 +1,1 @@
+"""The `nichewire` command and the local runner."""

@@ -1,0 +1,3 @@
+from nichewire_cli.main import main
+
+main()

@@ -1,0 +1,29 @@
+import typer
+
+from nichewire_cli.app import NicheName, app, target_of
+
+
+@app.command()
+def items(context: typer.Context, niche: NicheName) -> None:
+    """List every stored material, newest first."""
+    from nichewire.records.material import Material
+
+    target = target_of(context)
+    rows = (
+        {
+            "id": material.id,
+            "url": material.url or None,
+            "title": material.title,
+            "source": material.origin.name,
+            "published": material.published,
+            "first_seen": material.first_seen,
+            "state": material.state,
+            "score": material.analysis.score if material.analysis else None,
+            "event": material.grouping.event if material.grouping else None,
+            "revision": material.revision,
+            "sightings": [sighting.name for sighting in material.sightings],
+        }
+        for material in target.home.rows(Material, target.niche(niche).name).timeline(newest_first=True)
+    )
+    empty = "Nothing is stored yet. Collect with `nichewire run`."
+    target.output.table(rows, ("published", "state", "score", "source", "title"), empty)

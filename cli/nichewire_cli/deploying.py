@@ -1,0 +1,46 @@
+"""`nichewire deploy`: synthesises the stack here, and hands it to the CDK's own command."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nichewire.errors import Refusal
+from nichewire.storage.folder import FolderBucket
+from nichewire_cli.checking import check_niches
+from nichewire_cli.target import Target
+from nichewire_infra.settings import DEFAULT_STACK, stack_settings
+
+
+def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True) -> None:
+    if not find_spec("aws_cdk"):
+        raise Refusal("Deploying needs the CDK. Install Nichewire with its extra: pip install '.[aws]'")
+    cdk = [found] if (found := shutil.which("cdk")) else [shutil.which("npx") or "", "--yes", "aws-cdk@2"]
+    if not cdk[0] or not shutil.which("node"):
+        raise Refusal("Deploying needs Node.js 20 or newer, with npm. Install it, and run this again.")
+    if not check_niches(FolderBucket(target.folder), target.output):
+        raise Refusal("Nothing was deployed. Mend the config first.")
+    target.stack = target.stack or DEFAULT_STACK
+    # Settings are kept, so that an upgrade without them does not take a domain or an alarm away.
+    kept = target.folder / "stacks" / f"{target.stack}.settings"
+    lines = [*(kept.read_text("utf-8").splitlines() if kept.exists() else []), *settings]
+    given = dict(line.partition("=")[::2] for line in lines)
+    chosen = stack_settings(given | {"stack": target.stack, "home": str(target.folder)})
+    kept.parent.mkdir(exist_ok=True)
+    kept.write_text("".join(f"{key}={value}\n" for key, value in given.items()), "utf-8")
+
+    from nichewire_infra.app import synthesise
+
+    with TemporaryDirectory() as assembly:
+        target.output.say("Building the functions and their layers.")
+        synthesise(chosen, Path(assembly))
+        approval = "broadening" if ask else "never"
+        command = [*cdk, "deploy", "--app", assembly, "--require-approval", approval]
+        if subprocess.run(command, stdout=2, check=False).returncode:
+            raise Refusal(
+                "The deploy failed, as shown above. A new account needs `npx aws-cdk bootstrap` once."
+            )
+    address = target.home.site_url
+    target.output.say(f"Deployed. The first edition appears within ten minutes at {address}", site=address)

@@ -1,0 +1,80 @@
+"""One pass over a local home, and the report of what it did."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from nichewire.config.niche import Niche
+from nichewire.config.snapshot import Live, live_niches
+from nichewire.home import Home
+from nichewire.records.edition import Listing
+from nichewire.records.outbox import Alert
+from nichewire.records.source import SourceState
+from nichewire.storage.rows import DEPLOYMENT
+from nichewire_cli.runner import run_once, taking_turns
+from nichewire_cli.target import Target
+
+FAILURES_SHOWN = 10
+
+
+def run_pass(
+    target: Target, names: Sequence[str] = (), *, now: datetime | None = None, hurry: bool = True
+) -> list[str]:
+    """Returns the failures of whole stages. Without `hurry`, as when serving, it reports only what is new."""
+    home = replace(target.home, now=lambda: now) if now else target.home
+    with taking_turns(target.folder), target.output.progress() as show:
+        before = {niche.name: _Standing(home, niche) for niche in live_niches(home)}
+        failures = run_once(home, names, hurry=hurry, show=show)
+    for niche in live_niches(home):
+        if not names or niche.name in names:
+            _report(target, niche, before.get(niche.name), _Standing(home, niche), always=hurry)
+    for live in home.rows(Live, DEPLOYMENT).range():
+        alerts = home.rows(Alert, live.id)
+        for alert in alerts.waiting("outbox"):
+            target.output.say(
+                f"{live.id}: alert: {alert.text}", niche=live.id, alert=alert.text, topic=alert.topic
+            )
+            alerts.put(alert.but(told=True))
+    return failures
+
+
+class _Standing:
+    def __init__(self, home: Home, niche: Niche) -> None:
+        self.sources = {state.id: state for state in home.rows(SourceState, niche.name).range()}
+        self.editions = [
+            each.id for each in home.rows(Listing, niche.name).timeline(newest_first=True, limit=30)
+        ]
+
+
+def _report(
+    target: Target, niche: Niche, before: _Standing | None, after: _Standing, *, always: bool
+) -> None:
+    say, name = target.output.say, niche.name
+    states = [(source, after.sources.get(source.key)) for source in niche.sources]
+    polled = [
+        (source, state)
+        for source, state in states
+        if state and state != (before and before.sources.get(state.id))
+    ]
+    failed = [(source.label, state.error) for source, state in polled if state.error]
+    if polled or always:
+        text = (
+            f"read {len(polled) - len(failed)} of {len(polled)} due sources" if polled else "no source is due"
+        )
+        say(f"{name}: {text}.", niche=name, polled=len(polled), failed=len(failed))
+    for label, error in failed[:FAILURES_SHOWN]:
+        say(f"  {label}: {error}")
+    if len(failed) > FAILURES_SHOWN:
+        say(f"  See the rest with `nichewire sources {name}`.")
+    site = target.folder / "site" / name
+    published = [each for each in reversed(after.editions) if not before or each not in before.editions]
+    for edition in published:
+        page = None if niche.private else str(site / edition / "index.html")
+        say(
+            f"{name}: published {edition}" + (f" at {page}" if page else ""),
+            niche=name,
+            edition=edition,
+            page=page,
+        )
+    if always and not published and after.editions and not niche.private:
+        say(f"{name}: no edition is due. The front page is {site / 'index.html'}")

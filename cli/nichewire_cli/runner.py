@@ -1,0 +1,76 @@
+"""Plays EventBridge and SQS on a laptop: one tick, then the same handlers until no message is left."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import cast
+
+from filelock import FileLock
+
+from nichewire.config.snapshot import live_niches
+from nichewire.entry import Handle
+from nichewire.home import STAGES, Home, Stage
+from nichewire.records.source import SourceState
+from nichewire.storage.memory import MemoryQueue
+from nichewire.storage.ports import Message
+from nichewire_collect.handler import handle_tick
+
+# Imported when a stage is first woken.
+HANDLERS: dict[Stage, str] = {
+    "collect": "nichewire_collect.handler:handle",
+    "analyze": "nichewire_analyze.handler:handle",
+    "group": "nichewire_group.handler:handle",
+    "compose": "nichewire_compose.handler:handle",
+    "deliver": "nichewire_compose.delivery.handler:handle",
+}
+
+
+@contextmanager
+def taking_turns(folder: Path) -> Iterator[None]:
+    """Two runs on one home take turns. The system frees the lock of a run that was killed."""
+    with FileLock(folder / ".lock"):
+        yield
+
+
+def run_once(
+    home: Home,
+    niches: Sequence[str] = (),
+    *,
+    hurry: bool = True,
+    show: Callable[[str], None] = lambda _: None,
+) -> list[str]:
+    """Call it while `taking_turns`. Returns the failures of whole stages, which should be none."""
+    _release_leases(home)
+    handle_tick({"niches": niches, "hurry": hurry}, home)
+    return run_woken(home, show)
+
+
+def run_woken(home: Home, show: Callable[[str], None] = lambda _: None) -> list[str]:
+    failures: list[str] = []
+    while woken := _earliest_woken(home):
+        stage, messages = woken
+        module, _, name = HANDLERS[stage].partition(":")
+        handle: Handle = getattr(import_module(module), name)
+        for group in dict.fromkeys(message.group for message in messages):
+            show(f"{group}: {stage}")
+            bodies = dict.fromkeys(message.body for message in messages if message.group == group)
+            try:
+                handle({"Records": [{"body": body} for body in bodies]}, home)
+            except Exception as error:  # noqa: BLE001 - isolates the niche, and the caller reports it
+                failures.append(f"{group}: {stage} failed. {home.describe(error)}")
+    return failures
+
+
+def _earliest_woken(home: Home) -> tuple[Stage, list[Message]] | None:
+    for stage in STAGES:
+        if messages := cast(MemoryQueue, home.queues[stage]).receive():
+            return stage, messages
+    return None
+
+
+def _release_leases(home: Home) -> None:
+    """Whoever holds the home's lock is its only poller, so any lease was left by a run that died."""
+    for niche in live_niches(home):
+        states = home.rows(SourceState, niche.name)
+        states.put_many([state.but(leased_until=None) for state in states.range() if state.leased_until])

@@ -1,0 +1,65 @@
+"""Copies niche files between the local home and a stack, without losing an edit made on either side.
+
+The home remembers each file as it was when both sides last agreed. A file is copied only if it has changed
+since then on the sending side alone.
+"""
+
+import json
+from hashlib import sha256
+
+from nichewire.config.files import ROOT
+from nichewire.errors import Refusal
+from nichewire.storage.folder import FolderBucket
+from nichewire.storage.ports import Blob, Bucket
+from nichewire_cli.checking import check_niches
+from nichewire_cli.target import Target
+from nichewire_infra.settings import DEFAULT_STACK
+
+
+def push_config(target: Target, *, force: bool = False) -> None:
+    target.stack = target.stack or DEFAULT_STACK
+    local = FolderBucket(target.folder)
+    if not check_niches(local, target.output):
+        raise Refusal("Nothing was pushed. Mend the config first.")
+    _copy(target, local, target.home.bucket, force=force)
+
+
+def pull_config(target: Target, *, force: bool = False) -> None:
+    target.stack = target.stack or DEFAULT_STACK
+    _copy(target, target.home.bucket, FolderBucket(target.folder), force=force)
+
+
+def _copy(target: Target, sender: Bucket, receiver: Bucket, *, force: bool) -> None:
+    memory, memory_key = FolderBucket(target.folder), f"stacks/{target.stack}.agreed"
+    remembered = memory.get(memory_key)
+    agreed: dict[str, str] = json.loads(remembered.body) if remembered else {}
+    sent, held = _files(sender), _files(receiver)
+    differing = [key for key in sorted(sent | held) if _digest(sent.get(key)) != _digest(held.get(key))]
+    changed = [
+        key for key in differing if _digest(sent.get(key)) != agreed.get(key, "") or (force and key in sent)
+    ]
+    if not force and (both := [key for key in changed if _digest(held.get(key)) != agreed.get(key, "")]):
+        fix = "Pull into an empty home to compare them, or overwrite with --force."
+        raise Refusal(
+            f"Nothing was copied. These differ and may hold edits on both sides: {', '.join(both)}. {fix}"
+        )
+    for key in changed:
+        if key not in sent:
+            receiver.delete(key)
+        elif not receiver.put(key, sent[key].body, etag=held[key].etag if key in held else ""):
+            raise Refusal(f"{key} was edited just now. Run this again.")
+        target.output.say(
+            f"{'Copied' if key in sent else 'Removed'} {key}", file=key, removed=key not in sent
+        )
+    settled = {key: _digest(sent.get(key)) for key in sent | held if key in changed or key not in differing}
+    memory.put(memory_key, json.dumps(agreed | settled).encode())
+    if not changed:
+        target.output.say("There was nothing to copy.")
+
+
+def _files(bucket: Bucket) -> dict[str, Blob]:
+    return {key: blob for key in bucket.list(ROOT) if "/." not in key and (blob := bucket.get(key))}
+
+
+def _digest(blob: Blob | None) -> str:
+    return sha256(blob.body).hexdigest() if blob else ""

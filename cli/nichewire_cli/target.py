@@ -1,0 +1,64 @@
+"""What a command acts on: a local home, or with --stack a deployed stack."""
+
+import os
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+from nichewire.config.niche import Niche
+from nichewire.config.snapshot import live_niche, live_niches
+from nichewire.errors import Refusal
+from nichewire.home import Home
+from nichewire.local import local_home
+from nichewire_cli.output import Output
+
+
+class Target:
+    def __init__(self, home: Path | None, stack: str | None, json: bool) -> None:
+        # With --stack, the folder is still where `config pull` and `config push` keep their files.
+        self.folder = (
+            (home or Path(os.environ.get("NICHEWIRE_HOME") or "nichewire-home")).expanduser().absolute()
+        )
+        self.stack = stack
+        self.output = Output(json)
+
+    @cached_property
+    def resources(self) -> dict[str, str]:
+        from nichewire_cli.stack import stack_resources
+
+        if not self.stack:
+            raise Refusal("This acts on a deployed stack. Name it with --stack NAME.")
+        return stack_resources(self.stack)
+
+    @cached_property
+    def home(self) -> Home:
+        if self.stack:
+            from nichewire.aws import aws_home
+
+            return aws_home(self.resources)
+        if not self.folder.is_dir():
+            raise Refusal(
+                f"There is no home at {self.folder}. Start one with `nichewire init NAME`, or give --home."
+            )
+        return local_home(self.folder)
+
+    def only_local(self, what: str) -> None:
+        if self.stack:
+            raise Refusal(f"{what} works only on a local home. Leave out --stack.")
+
+    def niche(self, name: str) -> Niche:
+        """The config that the niche runs on or, before its first tick, would run on."""
+        if niche := live_niche(self.home, name):
+            return niche
+        from nichewire.config.files import ROOT, compile_niche, niche_keys, read_files
+
+        written = niche_keys(self.home.bucket.list(ROOT))
+        if name not in written:
+            raise no_such_niche(name, [*written, *(niche.name for niche in live_niches(self.home))])
+        return compile_niche(name, read_files(self.home.bucket, written[name]))
+
+
+def no_such_niche(name: str, known: list[str]) -> Refusal:
+    close = get_close_matches(name, known, 1)
+    fix = f'Did you mean "{close[0]}"?' if close else f"Start it with `nichewire init {name}`."
+    return Refusal(f'There is no niche "{name}". {fix}')
