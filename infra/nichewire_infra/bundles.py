@@ -1,0 +1,87 @@
+"""Builds the functions' code and layers into folders, without Docker."""
+
+import shutil
+import subprocess
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from nichewire.errors import Refusal
+from nichewire_infra.functions import FUNCTIONS, Function
+from nichewire_infra.shipped import SHIPPED
+
+PYTHON = "3.13"
+PLATFORM = "aarch64-manylinux_2_28"
+MAX_BYTES = 250 * 1024 * 1024  # Lambda's limit on a function with its layers, unzipped
+
+
+@dataclass(frozen=True)
+class Bundles:
+    folder: Path
+
+    def code(self, function: Function) -> Path:
+        return self.folder / "functions" / function.package
+
+    def layers(self, function: Function) -> dict[str, Path]:
+        return {name: self.folder / "layers" / name for name in ("core", "base", *function.layers)}
+
+    def size(self, function: Function) -> int:
+        folders = [self.code(function), *self.layers(function).values()]
+        return sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file())
+
+
+def build(folder: Path, platform: str = PLATFORM) -> Bundles:
+    bundles = copy_own_code(folder)
+    for name, layer in {
+        name: path for each in FUNCTIONS for name, path in bundles.layers(each).items()
+    }.items():
+        if name != "core":
+            _install(SHIPPED / "layers" / name / "requirements.txt", layer / "python", platform)
+    _compile(folder)
+    for function in FUNCTIONS:
+        if bundles.size(function) > MAX_BYTES:
+            raise Refusal(f"{function.name} and its layers are larger than the 250 MB that Lambda allows.")
+    return bundles
+
+
+def copy_own_code(folder: Path) -> Bundles:
+    bundles = Bundles(folder)
+    for function in FUNCTIONS:
+        _copy_package(function.package, bundles.code(function))
+    _copy_package("nichewire", folder / "layers" / "core" / "python")
+    return bundles
+
+
+def _copy_package(name: str, into: Path) -> None:
+    spec = find_spec(name)
+    assert spec and spec.origin
+    shutil.rmtree(into, ignore_errors=True)
+    shutil.copytree(Path(spec.origin).parent, into / name, ignore=shutil.ignore_patterns("__pycache__"))
+
+
+def _install(requirements: Path, into: Path, platform: str) -> None:
+    shutil.rmtree(into, ignore_errors=True)
+    target = ["--python-version", PYTHON, "--python-platform", platform, "--target", str(into)]
+    command = [find_uv_bin(), "pip", "install", "-q", "--only-binary", ":all:", "--no-deps", *target]
+    if subprocess.run([*command, "-r", str(requirements)], check=False).returncode:
+        raise Refusal(f"The layer {requirements.parent.name} could not be built, as shown above.")
+    shutil.rmtree(into / "bin", ignore_errors=True)  # scripts that name this machine's Python
+
+
+def _compile(folder: Path) -> None:
+    """Bytecode more than halves a cold start. Only the runtime's own Python version can make it."""
+    python = subprocess.run(
+        [find_uv_bin(), "python", "find", PYTHON], capture_output=True, text=True, check=False
+    )
+    if python.returncode == 0:
+        # Unchecked, since a zip does not keep the times of files.
+        options = ["-qq", "-j0", "--invalidation-mode", "unchecked-hash", "-s", str(folder)]
+        subprocess.run([python.stdout.strip(), "-m", "compileall", *options, str(folder)], check=False)
+
+
+if __name__ == "__main__":
+    built = build(Path("build"))
+    for each in FUNCTIONS:
+        print(f"{each.name:8} {built.size(each) / 2**20:4.0f} MB of {MAX_BYTES >> 20}")

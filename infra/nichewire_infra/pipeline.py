@@ -1,0 +1,98 @@
+"""The tick's schedule, the queues, and a function with its own role for each entry point."""
+
+from aws_cdk import Duration, RemovalPolicy, Stack
+from aws_cdk import aws_events as events
+from aws_cdk import aws_events_targets as targets
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_lambda_event_sources as sources
+from aws_cdk import aws_logs as logs
+from aws_cdk import aws_sqs as sqs
+from constructs import Construct
+
+from nichewire_infra.bundles import Bundles
+from nichewire_infra.exceptions import accept
+from nichewire_infra.functions import FUNCTIONS, Function
+from nichewire_infra.roles import grant
+from nichewire_infra.site import Site
+from nichewire_infra.storage import Storage
+
+RUNTIME = lambda_.Runtime.PYTHON_3_13
+# A crashed FIFO message holds up its niche until it is visible again, so this stays far below AWS's advice.
+VISIBILITY_MARGIN = 30
+MAX_RECEIVES = 5
+
+
+class Pipeline(Construct):
+    def __init__(self, scope: Construct, storage: Storage, site: Site, bundles: Bundles) -> None:
+        super().__init__(scope, "Pipeline")
+        self.resources = {
+            "Table": storage.table.table_name,
+            "Bucket": storage.bucket.bucket_name,
+            "Site": site.bucket.bucket_name,
+            "Address": site.address,
+            "Secrets": f"/nichewire/{Stack.of(self).stack_name}",
+        }
+        self.dead_letters = {fifo: self._dead_letters(fifo=fifo) for fifo in (False, True)}
+        self.queues = {each.queue: self._queue(each) for each in FUNCTIONS if each.queue}
+        folders = {name: folder for each in FUNCTIONS for name, folder in bundles.layers(each).items()}
+        self._layers = {
+            name: lambda_.LayerVersion(
+                self, f"{name.title()}Layer", code=lambda_.Code.from_asset(str(folder))
+            )
+            for name, folder in folders.items()
+        }
+        self.functions = {each.name: self._function(each, bundles) for each in FUNCTIONS}
+        for each in FUNCTIONS:
+            wakes = [self.queues[stage] for stage in each.wakes]
+            grant(self.functions[each.name], each, storage, site, wakes, self.resources["Secrets"])
+        # The next tick does all that a missed one would have, so none is retried.
+        tick = targets.LambdaFunction(
+            self.functions["tick"], retry_attempts=0, max_event_age=Duration.minutes(2)
+        )
+        events.Rule(self, "Schedule", schedule=events.Schedule.cron(minute="0/5"), targets=[tick])
+
+    def _dead_letters(self, *, fifo: bool) -> sqs.Queue:
+        name = "FifoDeadLetters" if fifo else "DeadLetters"
+        return sqs.Queue(self, name, fifo=fifo or None, enforce_ssl=True, retention_period=Duration.days(1))
+
+    def _queue(self, function: Function) -> sqs.Queue:
+        fifo = function.queue != "collect"
+        return sqs.Queue(
+            self,
+            f"{function.name.title()}Queue",
+            fifo=fifo or None,
+            enforce_ssl=True,
+            visibility_timeout=Duration.seconds(function.seconds + VISIBILITY_MARGIN),
+            retention_period=Duration.hours(1),  # by then a dozen ticks have said the same
+            dead_letter_queue=sqs.DeadLetterQueue(
+                queue=self.dead_letters[fifo], max_receive_count=MAX_RECEIVES
+            ),
+        )
+
+    def _function(self, function: Function, bundles: Bundles) -> lambda_.Function:
+        name = function.name.title()
+        log = logs.LogGroup(
+            self, f"{name}Log", retention=logs.RetentionDays.ONE_MONTH, removal_policy=RemovalPolicy.DESTROY
+        )
+        role = iam.Role(self, f"{name}Role", assumed_by=iam.ServicePrincipal("lambda.amazonaws.com"))
+        log.grant_write(role)
+        settings = self.resources | {stage: self.queues[stage].queue_url for stage in function.wakes}
+        built = lambda_.Function(
+            self,
+            name,
+            runtime=RUNTIME,
+            architecture=lambda_.Architecture.ARM_64,
+            code=lambda_.Code.from_asset(str(bundles.code(function))),
+            handler=function.handler,
+            layers=[self._layers[layer] for layer in bundles.layers(function)],
+            memory_size=function.memory,
+            timeout=Duration.seconds(function.seconds),
+            role=role,
+            log_group=log,
+            environment={f"NICHEWIRE_{key.upper()}": value for key, value in settings.items()},
+        )
+        accept(built, "L1", "The layers are built and pinned for this Python version.")
+        if function.queue:
+            built.add_event_source(sources.SqsEventSource(self.queues[function.queue], batch_size=1))
+        return built

@@ -1,0 +1,51 @@
+"""Grants a function what it declares."""
+
+from collections.abc import Sequence
+
+from aws_cdk import Stack
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_sqs as sqs
+
+from nichewire_infra.exceptions import accept_wildcards
+from nichewire_infra.functions import Function
+from nichewire_infra.site import Site
+from nichewire_infra.storage import INDEXES, Storage
+
+READ_ROWS = ["dynamodb:BatchGetItem", "dynamodb:Query"]
+WRITE_ROWS = ["dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:BatchWriteItem"]
+WRITE_OBJECTS = ["s3:GetObject", "s3:PutObject", "s3:DeleteObject"]
+
+
+def grant(
+    built: lambda_.Function,
+    function: Function,
+    storage: Storage,
+    site: Site,
+    wakes: Sequence[sqs.Queue],
+    secrets: str,
+) -> None:
+    def allow(actions: list[str], resources: list[str]) -> None:
+        if resources:
+            built.add_to_role_policy(iam.PolicyStatement(actions=actions, resources=resources))
+            assert built.role
+            accept_wildcards(built.role, resources, "Names under this path are made as the pipeline runs.")
+
+    def folders(names: Sequence[str]) -> list[str]:
+        return [storage.bucket.arn_for_objects(f"{name}/*") for name in names]
+
+    table = storage.table.table_arn
+    allow(READ_ROWS + WRITE_ROWS, [table])
+    allow(["dynamodb:Query"], [f"{table}/index/{name}" for name in INDEXES])
+    # Without leave to list, S3 answers 403 for a key that is merely missing.
+    allow(["s3:ListBucket"], [storage.bucket.bucket_arn, *[site.bucket.bucket_arn] * function.writes_site])
+    allow(["s3:GetObject"], folders(["snapshots", *function.reads]))
+    allow(
+        WRITE_OBJECTS, [*folders(function.writes), *[site.bucket.arn_for_objects("*")] * function.writes_site]
+    )
+    allow(["sqs:SendMessage"], [queue.queue_arn for queue in wakes])
+    if function.secrets:
+        allow(
+            ["ssm:GetParameter"],
+            [Stack.of(built).format_arn(service="ssm", resource=f"parameter{secrets}/*")],
+        )

@@ -1,0 +1,38 @@
+"""What can be set on a stack, with `nichewire deploy --set KEY=VALUE` or `cdk deploy -c KEY=VALUE`."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from nichewire.config.fields import Settings
+from nichewire.errors import Refusal
+
+DEFAULT_STACK = "Nichewire"
+
+
+class StackSettings(Settings):
+    stack: str = Field(default=DEFAULT_STACK, pattern=r"^[A-Za-z][A-Za-z0-9-]{0,39}$")
+    home: Path = Field(default_factory=lambda: Path(os.environ.get("NICHEWIRE_HOME") or "nichewire-home"))
+    """Its niches are the stack's first config."""
+    domain: str = ""
+    certificate: str = Field(default="", pattern=r"^(arn:[\w-]+:acm:us-east-1:.+)?$")
+    """CloudFront takes certificates from us-east-1 only."""
+
+    @model_validator(mode="after")
+    def _domain_has_certificate(self) -> Self:
+        if bool(self.domain) != bool(self.certificate):
+            raise ValueError("give both domain and certificate, or neither")
+        return self
+
+
+def stack_settings(given: Mapping[str, object]) -> StackSettings:
+    try:
+        return StackSettings.model_validate(given)
+    except ValidationError as error:
+        wrong = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+        raise Refusal(
+            f"A stack setting is wrong. {wrong}. There are: {', '.join(StackSettings.model_fields)}."
+        ) from None

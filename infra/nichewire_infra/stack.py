@@ -1,0 +1,25 @@
+from aws_cdk import CfnOutput, Stack
+from constructs import Construct
+
+from nichewire_infra.bundles import Bundles
+from nichewire_infra.pipeline import Pipeline
+from nichewire_infra.seed import Seed
+from nichewire_infra.settings import StackSettings
+from nichewire_infra.site import Site
+from nichewire_infra.storage import Storage
+
+
+class NichewireStack(Stack):
+    def __init__(self, scope: Construct, settings: StackSettings, bundles: Bundles) -> None:
+        super().__init__(scope, settings.stack)
+        storage, site = Storage(self), Site(self, settings)
+        pipeline = Pipeline(self, storage, site, bundles)
+        Seed(self, storage, settings.home / "niches")
+
+        # `--stack` finds everything through these.
+        outputs = pipeline.resources | {
+            stage.title(): queue.queue_url for stage, queue in pipeline.queues.items()
+        }
+        outputs |= {"Tick": pipeline.functions["tick"].function_name, "CloudFront": site.host}
+        for name, value in outputs.items():
+            CfnOutput(self, f"{name}Output", key=name, value=value)
