@@ -25,7 +25,9 @@ def group_waiting(home: Home, niche: Niche) -> int:
             grouping = material.grouping or _place(centroids, material, order)
             joined[grouping.event].append(material)
             done.append(material.but(grouping=grouping, waits_for=None if material.placement else "compose"))
-        home.rows(Event, niche.name).update_many(joined, lambda key, old: _grown(key, old, joined[key]))
+        home.rows(Event, niche.name).update_many(
+            joined, lambda key, old: _grown(key, old, joined[key]).but(changed_at=home.now())
+        )
         return done
 
     return drain(home, niche.name, "group", "grouping", work, batch_size=1000)

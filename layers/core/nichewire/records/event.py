@@ -1,5 +1,6 @@
 """What group concluded: which materials report one thing, and how hot each thing is."""
 
+from datetime import datetime
 from typing import Literal
 
 from nichewire.records.base import Record, Stored, Time
@@ -26,6 +27,8 @@ class Event(Stored):
     members: tuple[str, ...]
     first_at: Time
     last_at: Time
+    # When a page of it would last have changed: a join, merge, split, development or revised member.
+    changed_at: Time | None = None
     merged_into: str = ""
     develops: str = ""  # the first event of the story that this one develops
     developments: tuple[str, ...] = ()
@@ -33,6 +36,9 @@ class Event(Stored):
     @property
     def story(self) -> str:
         return self.develops or self.id
+
+    def moment(self) -> datetime:
+        return self.changed_at or self.last_at
 
 
 class Heat(Record):
