@@ -1,0 +1,1 @@
+"""The demo: invented sources and reports, put through the real pipeline."""
