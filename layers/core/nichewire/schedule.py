@@ -1,10 +1,16 @@
-"""When editions fall due, by the niche's own calendar."""
+"""When editions fall due, by the niche's own calendar.
+
+A daily is named for the day it comes out, and a weekly or monthly for the period that it mostly covers.
+The ids of one kind sort in the order of time.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from itertools import count
 
 from nichewire.clock import DAY, utc
+from nichewire.config.editions import DAYS, Editions
 from nichewire.config.niche import Niche
 from nichewire.records.edition import Kind
 
@@ -20,16 +26,53 @@ class Slot:
         return f"{self.kind}/{self.key}"
 
 
-def first_slot(niche: Niche, now: datetime) -> Slot:
-    """A niche's first edition is today's, at whatever hour it starts."""
-    return Slot("daily", now.astimezone(niche.zone).date().isoformat(), now)
+def scheduled_kinds(niche: Niche) -> list[Kind]:
+    """The most frequent first. That one takes the news, and the others review it."""
+    editions = niche.editions
+    times: dict[Kind, object] = {
+        "daily": editions.daily,
+        "weekly": editions.weekly,
+        "monthly": editions.monthly,
+    }
+    return [kind for kind, when in times.items() if when]
 
 
-def slots_after(niche: Niche, last_key: str, last_cutoff: datetime) -> Iterator[Slot]:
-    """The dailies that follow one, without end."""
-    day = date.fromisoformat(last_key)
-    while True:
-        day += DAY
-        cutoff = utc(datetime.combine(day, time.fromisoformat(niche.editions.daily), niche.zone))
-        if cutoff > last_cutoff:
-            yield Slot("daily", day.isoformat(), cutoff)
+def next_cutoff(niche: Niche, now: datetime) -> datetime | None:
+    """When an edition next takes the news, which may be `now`. None if the niche has no editions."""
+    kinds = scheduled_kinds(niche)
+    return next(slot.cutoff for slot in _slots(niche, kinds[0], now) if slot.cutoff >= now) if kinds else None
+
+
+def first_slot(niche: Niche, kind: Kind, now: datetime) -> Slot:
+    """A niche's first edition comes at whatever hour it starts."""
+    return Slot(kind, _key(kind, now.astimezone(niche.zone).date()), now)
+
+
+def slots_after(niche: Niche, kind: Kind, moment: datetime, last_id: str = "") -> Iterator[Slot]:
+    """Without end. A changed time or zone never brings back an id, and no two slots share a cut-off."""
+    for slot in _slots(niche, kind, moment):
+        if slot.cutoff > moment and slot.id > last_id:
+            moment = slot.cutoff
+            yield slot
+
+
+def _slots(niche: Niche, kind: Kind, around: datetime) -> Iterator[Slot]:
+    start = around.astimezone(niche.zone).date()
+    for day in (start + days * DAY for days in count(-1)):
+        for turn, clock in enumerate(_times(niche.editions, kind, day)):
+            # A time that a clock change skips falls an hour later, and one that it repeats counts once.
+            cutoff = utc(datetime.combine(day, time.fromisoformat(clock), niche.zone))
+            yield Slot(kind, _key(kind, day) + (f"-{clock.replace(':', '')}" if turn else ""), cutoff)
+
+
+def _times(editions: Editions, kind: Kind, day: date) -> tuple[str, ...]:
+    if kind == "daily":
+        return editions.daily if DAYS[day.weekday()] in editions.days else ()
+    when, _, clock = ((editions.weekly if kind == "weekly" else editions.monthly) or "").partition(" ")
+    return (clock,) if when in (DAYS[day.weekday()], str(day.day)) else ()
+
+
+def _key(kind: Kind, day: date) -> str:
+    if kind == "weekly":
+        return f"{day - 3 * DAY:%G-W%V}"
+    return f"{day - 15 * DAY:%Y-%m}" if kind == "monthly" else day.isoformat()

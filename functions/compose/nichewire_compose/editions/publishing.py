@@ -40,7 +40,7 @@ def publish_due(home: Home, niche: Niche) -> None:
     now = home.now()
     last = next(home.rows(Listing, niche.name).timeline(newest_first=True, limit=1), None)
     slots = (
-        slots_after(niche, last.id.partition("/")[2], last.covers_to) if last else [first_slot(niche, now)]
+        slots_after(niche, "daily", last.covers_to, last.id) if last else [first_slot(niche, "daily", now)]
     )
     for slot in islice(takewhile(lambda slot: slot.cutoff <= now, slots), EDITIONS_PER_RUN):
         edition = load_edition(home.bucket, niche.name, slot.id)

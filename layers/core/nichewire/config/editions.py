@@ -1,21 +1,51 @@
 """The settings of editions: when they come out, and how much they hold."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from nichewire.config.fields import ClockTime, Settings, clock_time
+from nichewire.config.fields import ClockTime, Settings, Text, Words, clock_time, lowered
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+DAYS = tuple(name[:3] for name in WEEKDAYS)
+OFF = ("off", "no", "none", "never", "false", False)
+EVERY_OTHER_CATEGORY = "*"
+
+
+def _day(text: str) -> str:
+    for name in WEEKDAYS:
+        if len(text) >= 3 and name.startswith(text.removesuffix("s")):
+            return name[:3]
+    raise ValueError(f'"{text}" is not a day of the week. Write one like mon')
+
+
+def _days(given: tuple[str, ...]) -> tuple[str, ...]:
+    """`weekdays`, `mon-fri`, or the days one by one."""
+    named = set()
+    for text in given:
+        first, _, last = text.lower().replace("weekdays", "mon-fri").partition("-")
+        start, end = DAYS.index(_day(first.strip())), DAYS.index(_day((last or first).strip()))
+        named |= {(start + step) % 7 for step in range((end - start) % 7 + 1)}
+    return tuple(DAYS[number] for number in sorted(named))
+
+
+def _several(given: object) -> object:
+    """A list, one value, values with commas between them, or `off` for none."""
+    if lowered(given) in OFF:
+        return ()
+    return given.split(",") if isinstance(given, str) else given
+
+
+def _unless_off(given: object) -> object:
+    return None if lowered(given) in OFF else given
 
 
 def _weekly(text: str) -> str:
     day, _, clock = text.lower().replace(",", " ").partition(" ")
-    names = [name for name in WEEKDAYS if len(day) >= 3 and name.startswith(day)]
-    if not names or not clock:
+    if not clock:
         raise ValueError(f'"{text}" is not a weekday and a time. Write it like "mon 10:00"')
-    return f"{names[0][:3]} {clock_time(clock):%H:%M}"
+    return f"{_day(day)} {clock_time(clock):%H:%M}"
 
 
 def _monthly(text: str) -> str:
@@ -25,17 +55,68 @@ def _monthly(text: str) -> str:
     return f"{int(match[1])} {clock_time(match[2]):%H:%M}"
 
 
+class SectionPlan(Settings):
+    name: Text
+    categories: Words = ()
+    """By default, the category of the same name. "*" takes all that no other section does."""
+    cap: int | None = Field(default=None, ge=1)
+    """The most full entries of these categories in one edition."""
+
+
 class Editions(Settings):
-    daily: ClockTime = "08:00"
-    weekly: Annotated[str, AfterValidator(_weekly)] | None = None
-    monthly: Annotated[str, AfterValidator(_monthly)] | None = None
+    daily: Annotated[tuple[ClockTime, ...], BeforeValidator(_several), Field(max_length=24)] = ("08:00",)
+    """A time or several. A schedule that names only a weekly or a monthly has no daily."""
+    days: Annotated[tuple[Text, ...], BeforeValidator(_several), AfterValidator(_days)] = DAYS
+    """The days that have a daily: `weekdays`, `mon-sat`, or a list."""
+    weekly: Annotated[Annotated[str, AfterValidator(_weekly)] | None, BeforeValidator(_unless_off)] = None
+    """A weekday and a time, like "mon 10:00"."""
+    monthly: Annotated[Annotated[str, AfterValidator(_monthly)] | None, BeforeValidator(_unless_off)] = None
+    """A day of the month and a time, like "1 10:30"."""
     entries: int = Field(default=12, ge=1, le=200)
     """Full entries in a daily, with the lead and the highlights among them."""
+    weekly_entries: int = Field(default=20, ge=1, le=200)
+    monthly_entries: int = Field(default=30, ge=1, le=200)
     highlights: int = Field(default=3, ge=0, le=200)
     flashes: int = Field(default=10, ge=0, le=200)
+    cases: int = Field(default=3, ge=0, le=200)
+    """Places in the section of studies, guides and research."""
+    notes: int = Field(default=8, ge=0, le=200)
+    """Places in the section of community notes."""
     per_source: int = Field(default=2, ge=1)
     """Entries from one source, while others can fill the places."""
+    sections: tuple[SectionPlan, ...] = ()
+    """In the order of the page. By default, the categories that have enough entries."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _schedule_is_as_written(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or given.get("daily") is not None:
+            return given
+        others = _unless_off(given.get("weekly")) or _unless_off(given.get("monthly"))
+        return given | {"daily": ()} if others and not given.get("days") else given
+
+    @field_validator("daily")
+    @classmethod
+    def _in_order(cls, times: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted(set(times)))
+
+    @field_validator("days")
+    @classmethod
+    def _some_day(cls, days: tuple[str, ...]) -> tuple[str, ...]:
+        if not days:
+            raise ValueError('it names no day. Name one, or write "daily: off"')
+        return days
+
+    @field_validator("sections")
+    @classmethod
+    def _each_section_once(cls, sections: tuple[SectionPlan, ...]) -> tuple[SectionPlan, ...]:
+        names = [section.name for section in sections]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f'two sections are named "{twice}". Join their categories in one')
+        return sections
 
 
 class Composing(Settings):
     editions: Editions = Editions()
+    approval_minutes: int | None = Field(default=None, ge=1, le=60 * 24 * 31)
+    """With `approval`, a draft that nobody has approved after this long goes out by itself."""

@@ -1,11 +1,16 @@
 """A published edition holds all of its displayed text. Pages, feeds and messages only render it."""
 
+from collections.abc import Container
 from datetime import datetime
 from typing import Literal
 
+from nichewire.clock import stamp
 from nichewire.records.base import Document, Record, Stored, Time
 
 Kind = Literal["daily", "weekly", "monthly"]
+Role = Literal["lead", "highlight", "entry", "flash", "case", "note"]
+ShownAs = Literal["entry", "flash", "source", "development", "case", "note", ""]
+Amendment = Literal["withdrawn", "restored", "pinned", "edited", "merged", "split"]
 
 
 class Link(Record):
@@ -16,6 +21,7 @@ class Link(Record):
     url: str
     title: str
     official: bool = False
+    headline: str = ""  # the title in the niche's language, where a model wrote one
 
 
 class Development(Record):
@@ -26,6 +32,7 @@ class Development(Record):
     url: str
     at: Time
     edition: str = ""  # where it was covered, as `daily/2027-01-04`
+    material: str = ""  # the report whose title and link these are
 
 
 class Entry(Record):
@@ -35,6 +42,7 @@ class Entry(Record):
     title: str
     url: str
     summary: str
+    summary_from: str = ""  # another report, when the best one has no summary
     why_it_matters: str = ""
     by_model: bool = False
     language: str = ""
@@ -44,10 +52,17 @@ class Entry(Record):
     sources: tuple[Link, ...]  # the best report's first
     participants: int
     importance: float
-    role: Literal["lead", "highlight", "entry", "flash", "case", "note"] = "entry"
-    section: str = ""
+    role: Role = "entry"
+    pinned: bool = False
+    section: str = ""  # the name of one of the edition's sections, or empty
     follows: Development | None = None  # the earlier entry that this one follows up
-    developments: tuple[Development, ...] = ()
+    developments: tuple[Development, ...] = ()  # oldest first
+
+    @property
+    def materials(self) -> set[str]:
+        """All whose text or link it shows."""
+        steps = (*self.developments, *([self.follows] if self.follows else ()))
+        return {self.material, *(link.material for link in self.sources), *(step.material for step in steps)}
 
 
 class Section(Record):
@@ -64,20 +79,24 @@ class Counts(Record):
 
 
 class Correction(Record):
+    """An editor amended the edition. Pages and messages word it by its kind, in the niche's language."""
+
     at: Time
-    note: str
+    kind: Amendment = "edited"
+    note: str = ""  # the editor's own words; a withdrawal has none, since they might repeat what it withdrew
+    title: str = ""  # of the entry as it now stands; empty for a withdrawal
 
 
 class Edition(Document):
     niche: str
     kind: Kind
-    key: str  # by the niche's own calendar: 2027-01-04, 2027-W01, 2027-01
+    key: str  # by the niche's own calendar: 2027-01-04 (later that day, 2027-01-04-1800), 2027-W01, 2027-01
     title: str  # the niche's
     config: str
     covers_from: Time
     covers_to: Time
     published: Time
-    overview: str = ""
+    overview: str = ""  # empty unless a model wrote one
     overview_by_model: bool = False
     sections: tuple[Section, ...] = ()
     entries: tuple[Entry, ...] = ()  # by rank, so the lead is first
@@ -86,18 +105,27 @@ class Edition(Document):
     notes: tuple[Entry, ...] = ()
     counts: Counts = Counts()
     corrections: tuple[Correction, ...] = ()  # added on reading, from an editor's later decisions
+    private: tuple[str, ...] = ()  # materials that it may show only while the niche is private
 
     @property
     def id(self) -> str:
         return f"{self.kind}/{self.key}"
 
     @property
+    def everything(self) -> tuple[Entry, ...]:
+        return *self.entries, *self.flashes, *self.cases, *self.notes
+
+    @property
     def quiet(self) -> bool:
-        return not (self.entries or self.flashes or self.cases or self.notes)
+        return not self.everything
+
+    @property
+    def materials(self) -> set[str]:
+        return {material for entry in self.everything for material in entry.materials}
 
 
 class Listing(Stored):
-    """An edition's row, under the edition's id. It is written last, so publishing is done when it exists."""
+    """An edition's row, under the edition's id. The edition is published when it exists and is no draft."""
 
     shelf = "edition"
 
@@ -105,6 +133,14 @@ class Listing(Stored):
     published: Time
     quiet: bool = False
     draft: bool = False  # it waits for approval, and is neither shown nor sent
+    approval_ends: Time | None = None  # when a draft goes out unapproved
+    released: Time | None = None  # when it ceased to be a draft
+    approved: str = ""  # the hash that an editor approved
+    review: bool = False  # it looks back over other editions, and considers no material itself
+    unplaced: int = 0  # how many of the materials that it considered have yet to get their placement
+
+    def queue(self) -> tuple[str, str] | None:
+        return ("draft", stamp(self.covers_to)) if self.draft else None
 
     def moment(self) -> datetime:
         return self.covers_to
@@ -114,5 +150,23 @@ class Placement(Record):
     """A material's section: what the edition that considered it did with it."""
 
     edition: str
-    shown_as: Literal["entry", "flash", "source", "development", "case", "note", ""] = ""
+    shown_as: ShownAs = ""
     reason: str
+
+
+class StoryOverview(Stored):
+    """A model's account of a story. Its id is the story's first event. With no text, there is none."""
+
+    shelf = "overview"
+
+    text: str = ""
+    by_model: bool = False
+    written: Time
+    events: tuple[str, ...] = ()  # those it tells of; it is written again only when there are more
+    materials: tuple[str, ...] = ()  # the reports that it was written from
+
+    def mentions(self, materials: Container[str]) -> bool:
+        return any(material in materials for material in self.materials)
+
+    def moment(self) -> datetime:
+        return self.written
