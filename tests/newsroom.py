@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 from nichewire.config.files import compile_niche
 from nichewire.local import local_home
-from nichewire.records.material import Material
+from nichewire.records.material import Material, Sighting
 from nichewire_cli.main import main
 from nichewire_cli.runner import run_once
 
@@ -33,6 +33,13 @@ def niche_of(**settings):
     """A compiled niche, for testing a rule by itself."""
     settings = {"sources": [{"url": "https://feeds.example/a"}]} | settings
     return compile_niche("news", {"niches/news/niche.yaml": json.dumps(settings).encode()})
+
+
+def material_of(title, tier="media", **fields):
+    """A material as collect would store it, for testing a rule by itself."""
+    seen = Sighting(source="a", name="A", tier=tier, participant="a.example", title=title, seen=MONDAY)
+    given = {"id": title, "url": "https://a.example/1", "sightings": [seen], "first_seen": MONDAY}
+    return Material(title=title, **given | fields)
 
 
 @dataclass

@@ -43,7 +43,7 @@ FUNCTIONS = (
         memory=1024,
         queue="collect",
         wakes=("analyze",),
-        writes=("text", "inbox"),
+        writes=("text", "inbox", "cache/collect"),
     ),
     Function(
         "analyze",
@@ -53,6 +53,7 @@ FUNCTIONS = (
         queue="analyze",
         wakes=("group",),
         reads=("text",),
+        writes=("cache/analyze",),
     ),
     Function(
         "group",

@@ -7,8 +7,12 @@ from nichewire_cli.app import NicheName, app, target_of
 def items(context: typer.Context, niche: NicheName) -> None:
     """List every stored material, newest first."""
     from nichewire.records.material import Material
+    from nichewire.storage.events import resolve_events
 
     target = target_of(context)
+    materials = list(target.home.rows(Material, target.niche(niche).name).timeline(newest_first=True))
+    events = resolve_events(target.home, niche, (each.grouping.event for each in materials if each.grouping))
+    current = {asked: event.id for asked, event in events.items()}
     rows = (
         {
             "id": material.id,
@@ -19,11 +23,11 @@ def items(context: typer.Context, niche: NicheName) -> None:
             "first_seen": material.first_seen,
             "state": material.state,
             "score": material.analysis.score if material.analysis else None,
-            "event": material.grouping.event if material.grouping else None,
+            "event": current.get(material.grouping.event) if material.grouping else None,
             "revision": material.revision,
             "sightings": [sighting.name for sighting in material.sightings],
         }
-        for material in target.home.rows(Material, target.niche(niche).name).timeline(newest_first=True)
+        for material in materials
     )
     empty = "Nothing is stored yet. Collect with `nichewire run`."
     target.output.table(rows, ("published", "state", "score", "source", "title"), empty)

@@ -1,10 +1,12 @@
 """Compiles the files that admins write into one niche.
 
 `defaults.yaml` lies underneath, and `niche.yaml` overrides it key by key. The lists in `sources/*.yaml`,
-`triggers.yaml` and `entities.yaml` are added to that, and `prompts/*.md` become `prompts`.
+`triggers.yaml` and `entities.yaml` are added to that. A prompt, the about text, the style sheet, the logo and
+`messages.yaml` each become the value of one setting.
 """
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -25,6 +27,14 @@ SIDE_FILES = {
     "triggers": ("triggers", "combos", "markdowns"),
     "entities": ("entities",),
     "sources": ("sources",),
+}
+WHOLE_FILES = {"about.md": "about", "style.css": "css"}
+IMAGE_TYPES = {
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "jpg": "image/jpeg",
+    "jpeg": "image/jpeg",
+    "webp": "image/webp",
 }
 
 
@@ -78,19 +88,31 @@ class _Draft:
     def add(self, file: str, inner: str, body: bytes) -> None:
         stem, _, suffix = inner.rpartition(".")
         if suffix == "md" and stem.startswith("prompts/"):
-            prompt = decode(file, body).replace("\r\n", "\n")
-            self.settings = _merged(self.settings, {"prompts": {stem.removeprefix("prompts/"): prompt}})
-            self.places |= dict.fromkeys(
-                [("prompts",), ("prompts", stem.removeprefix("prompts/"))], (file, 1)
-            )
+            self._place(file, ("prompts", stem.removeprefix("prompts/")), Parsed(decode(file, body)))
+        elif inner in WHOLE_FILES:
+            self._place(file, (WHOLE_FILES[inner],), Parsed(decode(file, body)))
+        elif stem == "logo" and suffix.lower() in IMAGE_TYPES:
+            address = f"data:{IMAGE_TYPES[suffix.lower()]};base64,{b64encode(body).decode()}"
+            self._place(file, ("logo",), Parsed(address))
+        elif stem == "messages" and suffix in ("yaml", "yml"):
+            self._place(file, ("messages",), parse(file, body))
         elif file in (DEFAULTS, self._main):
             self._override(file, parse(file, body))
         elif suffix in ("yaml", "yml"):
             lists = SIDE_FILES.get("sources" if stem.startswith("sources/") else stem)
             if lists is None:
-                known = "niche.yaml, triggers.yaml, entities.yaml or sources/NAME.yaml"
+                known = "niche.yaml, triggers.yaml, entities.yaml, messages.yaml or sources/NAME.yaml"
                 raise BrokenConfig([Problem(file, 1, f"this file would not be read. Name it {known}")])
             self._extend(file, parse(file, body), lists)
+
+    def _place(self, file: str, path: Path, parsed: Parsed) -> None:
+        """Makes a whole file the value of one setting."""
+        value = parsed.value
+        for key in reversed(path):
+            value = {key: value}
+        self.settings = _merged(self.settings, value)
+        self.places.setdefault(path[:1], (file, 1))
+        self.places |= {path + inner: (file, line) for inner, line in ({(): 1} | parsed.lines).items()}
 
     def _override(self, file: str, parsed: Parsed) -> None:
         if parsed.value is None and file == DEFAULTS:

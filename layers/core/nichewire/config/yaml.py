@@ -24,7 +24,7 @@ def decode(file: str, body: bytes) -> str:
     if len(body) > MAX_BYTES:
         raise BrokenConfig([Problem(file, 1, "the file is larger than 2 MB. Split it, or remove it")])
     try:
-        return body.decode("utf-8-sig")
+        return body.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         line = body.count(b"\n", 0, error.start) + 1
         raise BrokenConfig([Problem(file, line, "the file is not UTF-8. Save it as UTF-8")]) from None

@@ -1,0 +1,105 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from nichewire.records.outbox import Incident
+from nichewire.records.source import SourceState
+from nichewire.storage.ports import MAX_BODY_BYTES, Row, Span, TooLarge
+from nichewire.storage.rows import Rows
+from tests.newsroom import MONDAY
+
+LATER = MONDAY + timedelta(days=36500)
+
+
+def keys(rows):
+    return [row.key for row in rows]
+
+
+def test_a_row_comes_back_whole_as_the_next_version(table):
+    row = Row("news#material", "ключ", "正文", queue=("news#analyze", "1"), timeline="2027")
+
+    assert table.put([row]) == [True]
+    assert table.get("news#material", ["ключ", "missing", "ключ"]) == {"ключ": replace(row, version=1)}
+    assert table.get("other#material", ["ключ"]) == {}
+
+
+def test_a_write_needs_the_current_version(table):
+    table.put([Row("p", "k", "first")])
+
+    attempts = [Row("p", "k", "again"), Row("p", "k", "stale", 7), Row("p", "absent", "x", 1)]
+    assert table.put([*attempts, Row("p", "k", "second", 1)]) == [False, False, False, True]
+    assert table.get("p", ["k", "absent"]) == {"k": Row("p", "k", "second", 2)}
+
+
+def test_more_rows_than_one_request_holds_are_read_and_deleted(table):
+    names = [f"{number:03}" for number in range(130)]
+    table.put([Row("p", name, "x") for name in names])
+    assert sorted(table.get("p", names)) == names
+
+    table.delete("p", [*names[1:], "001", "missing"])
+    assert keys(table.range("p")) == ["000"]
+
+
+def test_the_largest_row_fits_and_a_larger_is_refused(table):
+    assert table.put([Row("p", "fits", "x" * (MAX_BODY_BYTES - 5000))]) == [True]
+    with pytest.raises(TooLarge):
+        table.put([Row("p", "large", "字" * 140_000)])
+
+
+@pytest.mark.parametrize(
+    ("span", "expected"),
+    [
+        (Span(), ["B", "a", "b", "c", "я"]),
+        (Span("b", "c"), ["b", "c"]),
+        (Span(stop="a"), ["B", "a"]),
+        (Span(backwards=True, limit=2), ["я", "c"]),
+        (Span("c", "a"), []),
+    ],
+)
+def test_ranges_and_indexes_are_in_byte_order_with_both_ends_included(table, span, expected):
+    table.put([Row("p", key, "x", queue=("q", key), timeline=key) for key in "cяaBb"])
+    table.put([Row("other", "a", "x", queue=("other", "a"), timeline="a")])
+
+    assert keys(table.range("p", span)) == expected
+    assert table.lookup("queue", "q", span) == expected
+    assert table.lookup("timeline", "p", span) == expected
+
+
+def test_a_row_leaves_an_index_with_its_key(table):
+    table.put([Row("p", "k", "x", queue=("q", "1"), timeline="1")])
+    table.put([Row("p", "k", "x", 1)])
+
+    assert table.lookup("queue", "q") == table.lookup("timeline", "p") == []
+
+
+def test_a_counter_never_passes_its_limit(table):
+    assert table.add("p", "calls", 6, 5, LATER) is None
+    assert [table.add("p", "calls", amount, 5, LATER) for amount in (3, 3, 2, 1)] == [3, None, 5, None]
+    assert table.add("p", "calls", -4, None, LATER) == 1
+    assert table.get("p", ["calls"])["calls"].body == "1"
+
+
+def test_a_scan_gives_every_row_and_no_counter(table):
+    table.put([Row("a", "1", "x"), Row("b", "2", "y")])
+    table.add("a", "calls", 1, None, LATER)
+
+    assert sorted(keys(table.scan())) == ["1", "2"]
+
+
+def test_an_update_that_loses_a_race_is_applied_again(table):
+    rows = Rows(table, Incident, "news")
+    rows.put(Incident(id="topic"))
+
+    def count(incident):
+        if not incident.text:
+            rows.put(incident.but(text="a rival's"))
+        return incident.but(number=incident.number + 1)
+
+    assert rows.update("topic", count) == Incident(id="topic", number=1, text="a rival's", version=3)
+
+
+def test_every_row_says_its_format(table):
+    Rows(table, SourceState, "news").put(SourceState(id="a"))
+
+    assert [row.body for row in table.scan()] == ['{"format":1,"id":"a"}']
