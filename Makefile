@@ -4,7 +4,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 LAYERS := $(wildcard layers/*/requirements.in)
 
-.PHONY: demo install test lint bench pins
+.PHONY: demo install test lint layers bench pins
 
 demo: .venv/runtime
 	$(BIN)/nichewire demo $(ARGS)
@@ -19,6 +19,10 @@ lint: .venv/development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Builds every function for Lambda into build/, and fails if one is too large.
+layers: .venv/development
+	$(BIN)/python -m nichewire_infra.bundles
 
 bench: .venv/development
 	for name in benchmarks/[a-z]*.py; do $(BIN)/python $$name --corpus $(CORPUS) || exit 1; done

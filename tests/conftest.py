@@ -1,5 +1,6 @@
 import os
 
+import httpx
 import pytest
 from hypothesis import settings
 
@@ -17,7 +18,7 @@ os.environ |= {
     "AWS_CONFIG_FILE": os.devnull,
     "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
     "CDK_DISABLE_CLI_TELEMETRY": "true",
-    "JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION": "1",
+    "JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "1",
 }
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -33,3 +34,20 @@ def web():
 @pytest.fixture
 def room(tmp_path, web, capsys):
     return Newsroom(tmp_path / "home", web, capsys)
+
+
+@pytest.fixture(scope="session")
+def moto_server():
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    yield "http://{}:{}".format(*server.get_host_and_port())
+    server.stop()
+
+
+@pytest.fixture
+def moto(moto_server, monkeypatch):
+    """An empty AWS account on loopback, which every client made during the test talks to."""
+    monkeypatch.setenv("AWS_ENDPOINT_URL", moto_server)
+    httpx.post(f"{moto_server}/moto-api/reset", trust_env=False)

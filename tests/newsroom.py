@@ -57,7 +57,7 @@ class Newsroom:
     """Its one niche is "news". Every `feed` is a source of it."""
 
     def __init__(self, folder, web, capsys=None):
-        self.folder, self.web, self._capsys = folder, web, capsys
+        self.folder, self.web, self.capsys = folder, web, capsys
         self.now = MONDAY
         self.home = local_home(folder, lambda: self.now)
         self.sources, self.settings = {}, {"title": "News", "fetch_articles": False}
@@ -83,11 +83,11 @@ class Newsroom:
         assert run_once(self.home, hurry=hurry) == []
 
     def command(self, *arguments):
-        self._capsys.readouterr()
+        self.capsys.readouterr()
         try:
             main(["--home", str(self.folder), *map(str, arguments)])
         except SystemExit as stop:
-            return Ran(stop.code, *self._capsys.readouterr())
+            return Ran(stop.code, *self.capsys.readouterr())
         raise AssertionError("the command did not exit")
 
     def materials(self):

@@ -2,7 +2,6 @@
 
 import boto3
 import pytest
-from moto import mock_aws
 
 from nichewire.storage.dynamo import DynamoTable
 from nichewire.storage.folder import FolderBucket
@@ -11,15 +10,6 @@ from nichewire.storage.ports import Message
 from nichewire.storage.s3 import S3Bucket
 from nichewire.storage.sqlite import SqliteTable
 from nichewire.storage.sqs import SqsQueue
-
-
-@pytest.fixture
-def moto(monkeypatch):
-    monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")
-    with mock_aws():
-        # moto answers inside botocore, but only for AWS's own names.
-        monkeypatch.delenv("AWS_ENDPOINT_URL")
-        yield
 
 
 @pytest.fixture(params=["sqlite", "dynamo"])

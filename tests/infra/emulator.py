@@ -1,0 +1,109 @@
+"""Deploys the synthesised template to MiniStack, with each function's role enforced."""
+
+import io
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import zipfile
+from contextlib import contextmanager
+
+import boto3
+
+from nichewire_infra.bundles import copy_own_code
+from nichewire_infra.functions import FUNCTIONS
+from nichewire_infra.settings import StackSettings
+
+ACCOUNT, REGION = "000000000000", "us-east-1"
+ASSETS = f"cdk-hnb659fds-assets-{ACCOUNT}-{REGION}"
+# MiniStack has no budgets and no TLS, and a test ticks by itself.
+LEFT_OUT = ("AWS::Budgets::Budget", "AWS::S3::BucketPolicy", "AWS::SQS::QueuePolicy", "AWS::SNS::TopicPolicy")
+
+
+def synthesised(folder, **settings):
+    """Third-party layers are empty, since the emulator runs functions in the tests' own environment."""
+    from nichewire_infra.app import synthesise
+
+    bundles = copy_own_code(folder / "bundles")
+    for name, layer in (each for function in FUNCTIONS for each in bundles.layers(function).items()):
+        (layer / "python").mkdir(parents=True, exist_ok=True)
+        (layer / "python" / f"{name}.layer").touch()
+    return synthesise(StackSettings(home=folder / "home", **settings), folder / "assembly", bundles)
+
+
+def until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the emulator did not get there in time"
+        time.sleep(0.2)
+    return result
+
+
+@contextmanager
+def ministack(folder):
+    """Gives the emulator's address. By default it would listen everywhere and remove Docker's containers."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address = f"http://127.0.0.1:{port}"
+    settings = {
+        "BIND_HOST": "127.0.0.1",
+        "MINISTACK_HOST": "127.0.0.1",
+        "GATEWAY_PORT": str(port),
+        "AWS_ENDPOINT_URL": address,
+        "SFTP_ENABLED": "0",
+        "IOT_MTLS_ENABLED": "0",
+        "DOCKER_HOST": f"unix://{folder}/no-docker.sock",
+        "AUTH": "true",
+        "TMPDIR": str(folder),
+    }
+
+    def listens():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    with (folder / "ministack.log").open("w") as log:
+        command = [sys.executable, "-m", "ministack"]
+        process = subprocess.Popen(
+            command, env=os.environ | settings, stdout=log, stderr=log, start_new_session=True
+        )
+    try:
+        until(listens)
+        yield address
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def deploy(path, name="Nichewire"):
+    template = json.loads(path.read_text())
+    del template["Parameters"], template["Rules"]  # they ask for the CDK's bootstrap stack
+    template["Resources"] = {
+        key: each for key, each in template["Resources"].items() if each["Type"] not in LEFT_OUT
+    }
+    for each in template["Resources"].values():
+        if each["Type"] == "AWS::Events::Rule":
+            each["Properties"]["State"] = "DISABLED"
+    s3, stacks = boto3.client("s3"), boto3.client("cloudformation")
+    s3.create_bucket(Bucket=ASSETS)
+    for asset in path.parent.glob("asset.*"):
+        s3.put_object(Bucket=ASSETS, Key=f"{asset.suffix[1:]}.zip", Body=_zipped(asset))
+    s3.put_object(Bucket=ASSETS, Key="template.json", Body=json.dumps(template))
+    url = f"{s3.meta.endpoint_url}/{ASSETS}/template.json"
+    stacks.create_stack(StackName=name, TemplateURL=url, Capabilities=["CAPABILITY_IAM"])
+
+    def status():
+        return stacks.describe_stacks(StackName=name)["Stacks"][0]["StackStatus"]
+
+    until(lambda: not status().endswith("IN_PROGRESS"))
+    assert status() == "CREATE_COMPLETE", stacks.describe_stack_events(StackName=name)["StackEvents"][:5]
+
+
+def _zipped(folder):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path in folder.rglob("*"):
+            archive.write(path, path.relative_to(folder))
+    return buffer.getvalue()

@@ -1,0 +1,95 @@
+import json
+import subprocess
+
+import pytest
+from cfnlint import api as cfn_lint
+
+from nichewire.storage.dynamo import DynamoTable
+from nichewire_infra.site import INDEX_PAGES
+from tests.infra.emulator import synthesised
+
+
+def statements(resources, function):
+    [policy] = [
+        each for name, each in resources("IAM::Policy").items() if name.startswith(f"Pipeline{function}Role")
+    ]
+    return policy["Properties"]["PolicyDocument"]["Statement"]
+
+
+def test_cfn_lint_finds_no_error(assembly):
+    # The CDK repeats dependencies that a reference already implies.
+    findings = [each for each in cfn_lint.lint(assembly.read_text()) if each.rule.id != "W3005"]
+
+    assert findings == []
+
+
+def test_a_cdk_nag_finding_stops_the_synthesis(tmp_path, monkeypatch):
+    monkeypatch.setattr("nichewire_infra.storage.accept", lambda *_: None)
+
+    with pytest.raises(RuntimeError, match=r"(?i)validation"):
+        synthesised(tmp_path)
+
+
+def test_a_message_is_handled_alone_and_stays_hidden_just_longer_than_its_function_runs(resources):
+    mappings = [each["Properties"] for each in resources("Lambda::EventSourceMapping").values()]
+
+    assert len(mappings) >= 4
+    for mapping in mappings:
+        queue = resources("SQS::Queue")[mapping["EventSourceArn"]["Fn::GetAtt"][0]]["Properties"]
+        function = resources("Lambda::Function")[mapping["FunctionName"]["Ref"]]["Properties"]
+        dead = resources("SQS::Queue")[queue["RedrivePolicy"]["deadLetterTargetArn"]["Fn::GetAtt"][0]][
+            "Properties"
+        ]
+        assert mapping["BatchSize"] == 1
+        assert queue["VisibilityTimeout"] == function["Timeout"] + 30 <= 270
+        assert queue.get("FifoQueue") == dead.get("FifoQueue")
+        assert queue.get("FifoQueue", False) != function["Handler"].startswith("nichewire_collect")
+
+
+def test_data_outlives_the_stack_and_no_bucket_is_public(resources):
+    buckets = resources("S3::Bucket")
+
+    assert {each["DeletionPolicy"] for each in (buckets | resources("DynamoDB::Table")).values()} == {
+        "Retain"
+    }
+    assert all(
+        all(each["Properties"]["PublicAccessBlockConfiguration"].values()) for each in buckets.values()
+    )
+
+
+def test_the_table_has_the_indexes_that_the_adapter_queries(resources):
+    [table] = resources("DynamoDB::Table").values()
+    adapter = DynamoTable("rows").model._get_schema()["global_secondary_indexes"]
+
+    def keys(schema):
+        return sorted((each["KeyType"], each["AttributeName"]) for each in schema)
+
+    assert {
+        each["IndexName"]: keys(each["KeySchema"]) for each in table["Properties"]["GlobalSecondaryIndexes"]
+    } == {each["index_name"]: keys(each["key_schema"]) for each in adapter}
+
+
+@pytest.mark.parametrize("function", ["Tick", "Collect", "Analyze", "Group", "Compose"])
+def test_only_the_tick_reads_config_only_compose_writes_the_site_and_none_wakes_itself(resources, function):
+    granted = statements(resources, function)
+    sends = [each for each in granted if each["Action"] == "sqs:SendMessage"]
+
+    assert ("/niches/*" in json.dumps(granted)) == (function == "Tick")
+    assert ("SiteBucket" in json.dumps(granted)) == (function == "Compose")
+    assert f"Pipeline{function}Queue" not in json.dumps(sends)
+    assert all(each["Resource"] != "*" for each in granted)
+
+
+@pytest.mark.parametrize(
+    ("uri", "expected"),
+    [
+        ("/ai/", {"uri": "/ai/index.html"}),
+        ("/ai/feed.xml", {"uri": "/ai/feed.xml"}),
+        ("/ai", {"statusCode": 301, "headers": {"location": {"value": "/ai/"}}}),
+        ("//other.example/x", {"statusCode": 301, "headers": {"location": {"value": "/other.example/x/"}}}),
+    ],
+)
+def test_cloudfront_serves_a_folders_page(uri, expected):
+    script = f"{INDEX_PAGES}\nconsole.log(JSON.stringify(handler({json.dumps({'request': {'uri': uri}})})))"
+
+    assert json.loads(subprocess.check_output(["node", "-e", script])) == expected
