@@ -1,10 +1,136 @@
-"""The settings of models and of what they may spend."""
+"""The settings of models and of what paid services may spend."""
 
-from nichewire.config.fields import Settings
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from nichewire.config.fields import Address, Secret, Settings, Text, Words, listed, lowered
+
+ModelStep = Literal[
+    "prefilter", "score", "write", "translate", "notes", "embed", "judge", "review", "overview", "rewrite"
+]
+SchemaMode = Literal["json_schema", "json_object", "none"]
+OutputCap = Literal["max_tokens", "max_completion_tokens"]
+Pausable = Annotated[Literal["collect", "models", "deliver"], BeforeValidator(lowered)]
+Calls = Annotated[int, Field(ge=0)]
+Money = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Score = Annotated[int, Field(ge=0, le=100)]
+
+MAIN = "main"
+DEFAULT_CALLS_PER_DAY = 2000
 
 
-class Judging(Settings):
+class Model(Settings):
+    base_url: Address
+    """Of an OpenAI-compatible API, such as https://api.openai.com/v1."""
+    model: Text
+    api_key: Secret | None = None
+    fallback: Words = ()
+    """The names of the models to try, in order, when this one fails."""
+    schema_mode: Annotated[SchemaMode, BeforeValidator(lowered)] | None = None
+    """How JSON is asked for. By default, as the provider needs."""
+    output_cap: Annotated[OutputCap, BeforeValidator(lowered)] | None = None
+    """What the provider calls its limit on output. By default, as the provider needs."""
+    reasoning_tokens: int = Field(default=4000, ge=0, le=100_000)
+    """Added to the limit on output, since a model's reasoning counts towards it."""
+    reasoning_effort: str = ""
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    timeout: float = Field(default=90, gt=0, le=180)
+    """Seconds for a whole call."""
+    parallel: int = Field(default=4, ge=1, le=16)
+    """Calls at a time."""
+    input_price: Money = 0
+    """Per million tokens, in the currency of `budget.money_per_day`."""
+    output_price: Money = 0
+
+    @field_validator("base_url")
+    @classmethod
+    def _without_the_call(cls, address: str) -> str:
+        """Providers' own examples show the whole address of a call."""
+        return address.rstrip("/").removesuffix("/chat/completions").removesuffix("/embeddings")
+
+
+class Caps(Settings):
+    calls_per_minute: Calls | None = None
+    calls_per_hour: Calls | None = None
+    calls_per_day: Calls | None = None
+    money_per_day: Money | None = None
+    """Counts only calls whose prices are given."""
+
+
+class Budget(Caps):
+    calls_per_day: Calls = DEFAULT_CALLS_PER_DAY
+    """For all of the niche's paid services together."""
+    services: dict[Text, Caps] = {}
+    """Further caps, by a model's name or a paid service's: x, dajiala, jina, keyso, trends."""
+    deployment: Caps = Caps()
+    """For all niches together. Set it in defaults.yaml."""
+
+
+class Thresholds(Settings):
+    official: Score = 60
+    affiliated: Score = 65
+    media: Score = 76
+
+
+class SearchVolume(Settings):
+    token: Secret
+    base: Text = "msk"
+    """The Keys.so database, which stands for a search engine and a region."""
+    api_url: Address = "https://api.keys.so"
+
+
+class Trends(Settings):
+    geo: Text = "US"
+    api_url: Address = "https://trends.google.com"
+
+
+class Demand(Settings):
+    keyso: SearchVolume | None = None
+    trends: Trends | None = None
+    bonus: float = Field(default=10, ge=0, le=25)
+    """The most that demand adds to a rule score."""
+
+
+class Pausing(Settings):
+    paused: Annotated[tuple[Pausable, ...], BeforeValidator(listed)] = ()
+    """What to hold for now: any of collect, models and deliver."""
+
+
+class Judging(Pausing):
     focus: str = ""
     """Who reads this niche, what is in and what is out. Told to the model."""
+    models: dict[Text, Model] = {}
+    """By name. A step uses the model that `steps` gives it, else the one named like it, else `main`."""
+    steps: dict[ModelStep, Text] = {}
+    budget: Budget = Budget()
+    thresholds: Thresholds = Thresholds()
+    """The mean of two scores that selects an item, by its source's tier."""
+    thorough: bool = False
+    """Batches of one, two scores for all and a write-up for all."""
+    profiles: dict[Text, Text] = {}
+    """Kinds of item, with a line that tells it apart. `prompts/profiles/NAME.md` adds to its prompts."""
+    default_profile: str = ""
+    demand: Demand = Demand()
     prompts: dict[str, str] = {}
     """The niche's `prompts/NAME.md` files, by name."""
+
+    def chain(self, step: ModelStep) -> dict[str, Model]:
+        """The models to try for a step, in order and by name. Embeddings never default to `main`."""
+        first = self.steps.get(step) or (step if step in self.models or step == "embed" else MAIN)
+        names = [first] if first in self.models else []
+        for name in names:
+            names.extend(each for each in self.models[name].fallback if each not in names)
+        return {name: self.models[name] for name in names}
+
+    @model_validator(mode="after")
+    def _names_are_defined(self) -> Self:
+        fallbacks = [name for model in self.models.values() for name in model.fallback]
+        for name in (*self.steps.values(), *fallbacks):
+            if name not in self.models:
+                raise ValueError(f'"{name}" is used as a model\'s name. Add it under "models"')
+        if self.models and not any(map(self.chain, get_args(ModelStep))):
+            raise ValueError(f'no step uses a model. Rename "{next(iter(self.models))}" to "{MAIN}"')
+        if self.default_profile and self.default_profile not in self.profiles:
+            raise ValueError(f'"{self.default_profile}" is the default profile. Add it under "profiles"')
+        return self

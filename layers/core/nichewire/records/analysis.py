@@ -18,6 +18,8 @@ class Analysis(Record):
     parts: tuple[Part, ...] = ()
     # Why it may not fill a place in an edition when nobody else reports it, or empty.
     weak: str = ""
+    # Why it never fills a place: a model scored it under the floor. Empty for what was not judged.
+    rejected: str = ""
     category: str = ""
     entities: tuple[str, ...] = ()
     case: bool = False  # a study, guide or piece of research, kept whatever its age

@@ -1,0 +1,80 @@
+"""Whether a text is in a language, by its script and its commonest words. In doubt, it is."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import cache
+
+# The name that a prompt gives it, and the script as Unicode's character names start.
+LANGUAGES = {
+    code: (name, script)
+    for script, listed in {
+        "LATIN": "en English, de German, fr French, es Spanish, pt Portuguese, it Italian, nl Dutch, "
+        "pl Polish, tr Turkish, sv Swedish, da Danish, no Norwegian, fi Finnish, cs Czech, ro Romanian, "
+        "hu Hungarian, id Indonesian, vi Vietnamese",
+        "CYRILLIC": "ru Russian, uk Ukrainian, bg Bulgarian, be Belarusian, kk Kazakh",
+        "ARABIC": "ar Arabic, fa Persian, ur Urdu",
+        "CJK": "zh Chinese",
+        "KANA": "ja Japanese",
+        "HANGUL": "ko Korean",
+        "GREEK": "el Greek",
+        "HEBREW": "he Hebrew",
+        "DEVANAGARI": "hi Hindi, mr Marathi",
+        "BENGALI": "bn Bengali",
+        "THAI": "th Thai",
+    }.items()
+    for code, name in map(str.split, listed.split(", "))
+}
+COMMONEST = {
+    code: frozenset(words.split())
+    for code, words in {
+        "en": "the of and to in is for with on that by its from has are as at will new a an was it after",
+        "de": "der die das und ist für mit von den im ein eine nicht auf zu wird bei nach in an des hat sich",
+        "fr": "le la les des et est pour avec une un du dans sur que au de en par qui a son",
+        "es": "el la los las y es para con una un del en que por de se su al a",
+        "pt": "o os as e é para com uma um do da em que por de no na não a se dos",
+        "it": "il lo la gli e è per con una un del della che di in non le a da al",
+        "nl": "de het een en is voor met van op niet dat zijn in te naar bij",
+        "pl": "i w na z się do nie że jest dla od po o",
+        "ru": "и в на с не что по для это как из от к о за его был до",
+        "uk": "і й в у на з не що по для це як із від до та за його був про",
+    }.items()
+}
+TRADITIONAL = ("zh-TW", "zh-HK", "zh-Hant")
+WORD = re.compile(r"[^\W\d_]+")
+SAMPLE = 1000
+# A headline in another script often holds more Latin letters, in names, than its own.
+LEAST_OWN_SCRIPT = 0.2
+LEAST_LATIN = 0.6
+CLEAR_LEAD = 2  # common words
+
+
+def language_name(tag: str) -> str:
+    if tag.startswith("zh"):
+        return "Traditional Chinese" if tag.startswith(TRADITIONAL) else "Simplified Chinese"
+    name, _ = LANGUAGES.get(tag.partition("-")[0], ("the language with the code", ""))
+    return name if tag in LANGUAGES else f"{name} ({tag})"
+
+
+def in_language(text: str, tag: str) -> bool:
+    code, words = tag.partition("-")[0].lower(), WORD.findall(text[:SAMPLE].lower())
+    if code not in LANGUAGES or not words:
+        return True
+    script, letters = LANGUAGES[code][1], Counter(map(_script, "".join(words)))
+    for dense in ("CJK", "KANA", "HANGUL"):
+        letters[dense] *= 3
+    if letters["KANA"] or script == "KANA":
+        letters["KANA"] += letters.pop("CJK")
+    if letters[script] / letters.total() < (LEAST_LATIN if script == "LATIN" else LEAST_OWN_SCRIPT):
+        return False
+    hits = {each: sum(word in common for word in words) for each, common in COMMONEST.items()}
+    rivals = [count for each, count in hits.items() if LANGUAGES[each][1] == script]
+    if code in hits:
+        return max(rivals) - hits[code] < CLEAR_LEAD
+    return script != "LATIN" or hits["en"] < max(CLEAR_LEAD, len(words) / 5)
+
+
+@cache
+def _script(letter: str) -> str:
+    name = unicodedata.name(unicodedata.normalize("NFKC", letter)[0], "?").split()[0]
+    return "KANA" if name.startswith(("HIRAGANA", "KATAKANA")) else name

@@ -1,0 +1,51 @@
+"""What a community's threads taught: notes, and the record of each run that made some."""
+
+from datetime import datetime
+from typing import Literal
+
+from nichewire.records.base import Record, Stored, Time
+
+NoteKind = Literal["decision", "action", "question", "knowledge", "topic", "link", "artifact"]
+
+
+class Mention(Record):
+    """Where a note was said."""
+
+    material: str
+    message: str = ""  # the message's id
+    link: str = ""  # to the message
+    quote: str
+    span: tuple[int, int]  # of the quote in the message's text
+
+
+class Note(Stored):
+    shelf = "note"
+
+    kind: NoteKind
+    text: str
+    material: str  # the thread that it came from
+    link: str = ""  # to the message
+    private: bool = True  # as its material is
+    at: Time  # when it was made or last reworded
+    mentions: tuple[Mention, ...] = ()  # more than one where duplicates were merged
+    superseded_by: str = ""  # a later note's id
+
+    @property
+    def superseded(self) -> bool:
+        return bool(self.superseded_by)
+
+    def moment(self) -> datetime:
+        return self.at
+
+
+class NoteRun(Stored):
+    shelf = "note-run"
+
+    at: Time
+    threads_seen: int = 0
+    threads_eliminated: int = 0
+    notes_made: int = 0
+    validation_failures: int = 0
+
+    def moment(self) -> datetime:
+        return self.at
