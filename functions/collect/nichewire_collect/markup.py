@@ -5,6 +5,11 @@ import re
 
 from lxml import etree
 
+from nichewire.net.fetch import Reply
+from nichewire.net.links import web_link
+
+Element = etree._Element
+
 BLOCK = re.compile(
     r"<(?=/?(?:p|div|br|li|tr|t[dh]|h[1-6]|blockquote|pre|section|article|hr|d[dt])\b)", re.IGNORECASE
 )
@@ -35,6 +40,19 @@ def html_text(markup: str) -> str:
     root = etree.HTML(f"<body>{marked}".encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     etree.strip_elements(root, *UNSEEN, with_tail=False)
     return plain_text(_unescape(etree.tostring(root, method="text", encoding="unicode")))
+
+
+def html_page(reply: Reply) -> Element:
+    """A whole page. Its `base` is what its relative links start from."""
+    from trafilatura.utils import decode_file  # takes 0.3 s, and a feed never needs it
+
+    markup = UNPRINTABLE.sub("", decode_file(reply.body))
+    page = etree.HTML(f"{markup}<p>".encode(), etree.HTMLParser(encoding="utf-8", remove_comments=True))
+    declared = page.find(".//base[@href]")
+    page.getroottree().docinfo.URL = (
+        declared is not None and web_link(declared.get("href", ""), reply.url)
+    ) or reply.url
+    return page
 
 
 def title_text(title: str) -> str:

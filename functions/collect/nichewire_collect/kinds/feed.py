@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from io import BytesIO
 from typing import Any
 
@@ -20,6 +20,14 @@ JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 
 def read(reply: Reply, zone: tzinfo, now: datetime) -> list[Entry]:
     return _json_feed(reply, zone, now) if JSON_START.match(reply.body) else _xml_feed(reply, zone, now)
+
+
+def feed_title(reply: Reply) -> str:
+    """Refuses what is not a feed."""
+    read(reply, UTC, datetime.now(UTC))
+    if JSON_START.match(reply.body):
+        return title_text(_field(json.loads(reply.body, strict=False), "title"))
+    return title_text(feedparser.parse(BytesIO(reply.body)).feed.get("title", ""))
 
 
 def _xml_feed(reply: Reply, zone: tzinfo, now: datetime) -> list[Entry]:

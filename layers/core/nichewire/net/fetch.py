@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from http.client import responses
 
 import httpx
 
@@ -37,6 +38,14 @@ class Reply:
     headers: httpx.Headers
     body: bytes
     moved: bool = False  # it was redirected, and only permanently
+
+    def checked(self) -> "Reply":
+        """Itself, if it is a success."""
+        if self.status != 200:
+            raise FetchError(
+                f"The server answered {self.status} {responses.get(self.status, '')}".strip() + "."
+            )
+        return self
 
 
 def fetch(request: Request, named: frozenset[Endpoint] = frozenset()) -> Reply:

@@ -31,6 +31,38 @@ class Sighting(Record):
         return self.signal, TIERS.index(self.tier), self.seen, self.source
 
 
+class ThreadMessage(Record):
+    id: str
+    author: str
+    link: str
+    # `text[start:end]` of the material is what the author wrote, without the "author: " before it.
+    start: int
+    end: int
+    at: Time
+    reactions: int = 0
+
+
+class Thread(Record):
+    """A conversation in a community: a message and the replies to it, oldest first."""
+
+    participants: tuple[str, ...]
+    reactions: int = 0
+    code_blocks: int = 0
+    messages: tuple[ThreadMessage, ...]
+
+
+class Lacking(Record):
+    """What the material's own page is to be opened for."""
+
+    title: bool = False
+    text: bool = False
+    date: bool = False
+    holds: bool = False  # without a date it goes no further
+    last_good_poll: Time | None = None  # its source's when it came, which tells news from backfill
+    tries: int = 0
+    retry: Time | None = None  # when a held material's page is opened again
+
+
 class Parking(Record):
     """A step kept failing on the material, which now holds up nothing else."""
 
@@ -52,6 +84,12 @@ class Material(Stored):
     tags: tuple[str, ...] = ()
     shared_link: bool = False  # its source gives this link to other entries too
     revision: int = 0
+    teaser: str | None = None  # what its source gave, where the text is its page's
+    text_note: str = ""  # why its page gave no text, in plain words
+    lacking: Lacking | None = None
+    private: bool = False  # nothing of it may reach the site
+    link_only: bool = False  # its service lets an archive link to it, but not reproduce its title or text
+    thread: Thread | None = None
     sightings: tuple[Sighting, ...]
 
     published: Time | None = None
@@ -94,7 +132,7 @@ class Material(Stored):
             return "backfill"
         if self.analysis and self.analysis.filtered:
             return "filtered"
-        if self.waits_for == "read" and not self.published:
+        if self.lacking and self.lacking.holds and not self.published:
             return "held"
         if self.placement and self.placement.shown_as:
             return "published"
@@ -105,6 +143,8 @@ class Material(Stored):
     def queue(self) -> tuple[str, str] | None:
         if self.parked:
             return "parked", stamp(self.at)
+        if not self.waits_for and self.lacking and self.lacking.retry:
+            return "held", stamp(self.lacking.retry)
         return (self.waits_for, stamp(self.at)) if self.waits_for else None
 
     def moment(self) -> datetime:
