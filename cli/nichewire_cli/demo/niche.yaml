@@ -1,5 +1,13 @@
 title: Orbit Wire (a fictional demo)
-focus: Commercial spaceflight. Every organisation, source and report in this niche is invented.
+tagline: Commercial spaceflight from fourteen invented sources, in three languages
+about: |
+  **Nothing here is real.** Every organisation, source and report was invented for this demo, and the
+  links lead to `.example` addresses, which do not exist.
+
+  The rest is Nichewire as it runs anywhere, with no model: it read fourteen feeds over four days, scored
+  each report, folded reports of the same thing into events, and composed the editions.
+
+  To start a niche of your own, run `nichewire init NAME --from ai`, or give `--opml FILE` or `--url URL`.
 language: en
 fetch_articles: false
 sources:
