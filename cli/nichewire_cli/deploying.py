@@ -14,7 +14,7 @@ from nichewire_cli.target import Target
 from nichewire_infra.settings import DEFAULT_STACK, stack_settings
 
 
-def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True) -> None:
+def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True, seed: bool = True) -> None:
     if not find_spec("aws_cdk"):
         raise Refusal("Deploying needs the CDK. Install Nichewire with its extra: pip install '.[aws]'")
     cdk = [found] if (found := shutil.which("cdk")) else [shutil.which("npx") or "", "--yes", "aws-cdk@2"]
@@ -27,7 +27,7 @@ def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True) -
     kept = target.folder / "stacks" / f"{target.stack}.settings"
     lines = [*(kept.read_text("utf-8").splitlines() if kept.exists() else []), *settings]
     given = dict(line.partition("=")[::2] for line in lines)
-    chosen = stack_settings(given | {"stack": target.stack, "home": str(target.folder)})
+    chosen = stack_settings(given | {"stack": target.stack, "home": target.folder, "seed": seed})
     kept.parent.mkdir(exist_ok=True)
     kept.write_text("".join(f"{key}={value}\n" for key, value in given.items()), "utf-8")
 
@@ -43,4 +43,8 @@ def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True) -
                 "The deploy failed, as shown above. A new account needs `npx aws-cdk bootstrap` once."
             )
     address = target.home.site_url
-    target.output.say(f"Deployed. The first edition appears within ten minutes at {address}", site=address)
+    target.output.say(
+        f"Deployed. After the next tick, in five minutes at most, the site is {address}", site=address
+    )
+    if not chosen.email:
+        target.output.say("Alarms reach nobody yet. Deploy again with --set email=ADDRESS.")

@@ -1,6 +1,7 @@
 """What a command acts on: a local home, or with --stack a deployed stack."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -41,6 +42,12 @@ class Target:
                 f"There is no home at {self.folder}. Start one with `nichewire init NAME`, or give --home."
             )
         return local_home(self.folder)
+
+    def turn(self) -> AbstractContextManager[object]:
+        """Keeps runs of a local home out meanwhile. A stack's functions go on."""
+        from nichewire_cli.runner import taking_turns
+
+        return nullcontext() if self.stack or not self.folder.is_dir() else taking_turns(self.folder)
 
     def only_local(self, what: str) -> None:
         if self.stack:

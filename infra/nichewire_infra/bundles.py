@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -75,7 +76,12 @@ def _compile(folder: Path) -> None:
     python = subprocess.run(
         [find_uv_bin(), "python", "find", PYTHON], capture_output=True, text=True, check=False
     )
-    if python.returncode == 0:
+    if python.returncode:
+        print(
+            f"With Python {PYTHON} on this machine's PATH, the functions would start twice as fast.",
+            file=sys.stderr,
+        )
+    else:
         # Unchecked, since a zip does not keep the times of files.
         options = ["-qq", "-j0", "--invalidation-mode", "unchecked-hash", "-s", str(folder)]
         subprocess.run([python.stdout.strip(), "-m", "compileall", *options, str(folder)], check=False)

@@ -27,6 +27,7 @@ class Pipeline(Construct):
     def __init__(self, scope: Construct, storage: Storage, site: Site, bundles: Bundles) -> None:
         super().__init__(scope, "Pipeline")
         self.resources = {
+            "Stack": Stack.of(self).stack_name,
             "Table": storage.table.table_name,
             "Bucket": storage.bucket.bucket_name,
             "Site": site.bucket.bucket_name,

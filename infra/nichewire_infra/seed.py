@@ -16,7 +16,7 @@ from nichewire_infra.storage import Storage
 
 
 class Seed(Construct):
-    def __init__(self, scope: Construct, storage: Storage, niches: Path) -> None:
+    def __init__(self, scope: Construct, storage: Storage, niches: Path | None) -> None:
         super().__init__(scope, "Seed")
         role = iam.Role(self, "Role", assumed_by=iam.ServicePrincipal("lambda.amazonaws.com"))
         log = logs.LogGroup(
@@ -31,7 +31,7 @@ class Seed(Construct):
         accept_wildcards(role, files, "It writes whichever niches the home has.")
         with TemporaryDirectory() as code:
             shutil.copy(Path(__file__).with_name("seeding.py"), code)
-            if niches.is_dir():
+            if niches and niches.is_dir():
                 shutil.copytree(niches, Path(code, "niches"), ignore=shutil.ignore_patterns(".*"))
             function = lambda_.Function(
                 self,

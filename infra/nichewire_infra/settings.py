@@ -17,6 +17,15 @@ class StackSettings(Settings):
     stack: str = Field(default=DEFAULT_STACK, pattern=r"^[A-Za-z][A-Za-z0-9-]{0,39}$")
     home: Path = Field(default_factory=lambda: Path(os.environ.get("NICHEWIRE_HOME") or "nichewire-home"))
     """Its niches are the stack's first config."""
+    seed: bool = True
+    """With false, a new stack starts with no config."""
+    email: str = Field(default="", pattern=r"^([^@\s]+@[^@\s]+)?$")
+    """Where alarms go."""
+    monthly_usd: float = Field(default=15, gt=0)
+    """The account's AWS Budget."""
+    dashboard: bool = True
+    chat: bool = False
+    """Creates the one public function, for chat commands."""
     domain: str = ""
     certificate: str = Field(default="", pattern=r"^(arn:[\w-]+:acm:us-east-1:.+)?$")
     """CloudFront takes certificates from us-east-1 only."""

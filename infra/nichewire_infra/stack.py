@@ -1,7 +1,9 @@
 from aws_cdk import CfnOutput, Stack
 from constructs import Construct
 
+from nichewire_infra.alarms import Alarms
 from nichewire_infra.bundles import Bundles
+from nichewire_infra.dashboard import Dashboard
 from nichewire_infra.pipeline import Pipeline
 from nichewire_infra.seed import Seed
 from nichewire_infra.settings import StackSettings
@@ -14,7 +16,10 @@ class NichewireStack(Stack):
         super().__init__(scope, settings.stack)
         storage, site = Storage(self), Site(self, settings)
         pipeline = Pipeline(self, storage, site, bundles)
-        Seed(self, storage, settings.home / "niches")
+        alarms = Alarms(self, pipeline, settings)
+        if settings.dashboard:
+            Dashboard(self, pipeline, alarms)
+        Seed(self, storage, settings.home / "niches" if settings.seed else None)
 
         # `--stack` finds everything through these.
         outputs = pipeline.resources | {

@@ -19,8 +19,8 @@ from nichewire_infra.settings import StackSettings
 
 ACCOUNT, REGION = "000000000000", "us-east-1"
 ASSETS = f"cdk-hnb659fds-assets-{ACCOUNT}-{REGION}"
-# MiniStack has no budgets and no TLS, and a test ticks by itself.
-LEFT_OUT = ("AWS::Budgets::Budget", "AWS::S3::BucketPolicy", "AWS::SQS::QueuePolicy", "AWS::SNS::TopicPolicy")
+# MiniStack has no budgets, no TLS and no alarms on metric math.
+LEFT_OUT = ("Budget", "Alarm", "Dashboard", "BucketPolicy", "QueuePolicy", "TopicPolicy")
 
 
 def synthesised(folder, **settings):
@@ -81,11 +81,11 @@ def deploy(path, name="Nichewire"):
     template = json.loads(path.read_text())
     del template["Parameters"], template["Rules"]  # they ask for the CDK's bootstrap stack
     template["Resources"] = {
-        key: each for key, each in template["Resources"].items() if each["Type"] not in LEFT_OUT
+        key: each for key, each in template["Resources"].items() if not each["Type"].endswith(LEFT_OUT)
     }
     for each in template["Resources"].values():
         if each["Type"] == "AWS::Events::Rule":
-            each["Properties"]["State"] = "DISABLED"
+            each["Properties"]["State"] = "DISABLED"  # a test ticks by itself
     s3, stacks = boto3.client("s3"), boto3.client("cloudformation")
     s3.create_bucket(Bucket=ASSETS)
     for asset in path.parent.glob("asset.*"):
@@ -98,7 +98,8 @@ def deploy(path, name="Nichewire"):
         return stacks.describe_stacks(StackName=name)["Stacks"][0]["StackStatus"]
 
     until(lambda: not status().endswith("IN_PROGRESS"))
-    assert status() == "CREATE_COMPLETE", stacks.describe_stack_events(StackName=name)["StackEvents"][:5]
+    events = stacks.describe_stack_events(StackName=name)["StackEvents"]
+    assert [each.get("ResourceStatusReason") for each in events if "FAILED" in each["ResourceStatus"]] == []
 
 
 def _zipped(folder):

@@ -7,18 +7,16 @@ from nichewire_cli.app import app, target_of
 config = typer.Typer(no_args_is_help=True, help="Copy niche files between the local home and a stack.")
 app.add_typer(config, name="config")
 
+StackSettings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A stack setting; see docs/operations.md."),
+]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before changing permissions.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite edits made on the other side.")]
 
 
 @app.command()
-def deploy(
-    context: typer.Context,
-    setting: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="A stack setting; see docs/operations.md."),
-    ] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before changing permissions.")] = False,
-) -> None:
+def deploy(context: typer.Context, setting: StackSettings = None, yes: Yes = False) -> None:
     """Deploy or upgrade the AWS stack. A stack with no config gets the local home's."""
     from nichewire_cli.deploying import deploy_stack
 

@@ -30,19 +30,25 @@ def lambda_entry(handle: Handle) -> Callable[[LambdaEvent, "LambdaContext"], Non
     """Every queue delivers one message at a time, so an exception fails just that message."""
 
     def handler(event: LambdaEvent, context: "LambdaContext") -> None:
-        handle(event, replace(_start(), seconds_left=lambda: context.get_remaining_time_in_millis() / 1000))
+        home, metrics = _start()
+        try:
+            handle(event, replace(home, seconds_left=lambda: context.get_remaining_time_in_millis() / 1000))
+        except Exception as error:  # noqa: BLE001 - raised again, as Lambda may log it
+            raise RuntimeError(home.describe(error)).with_traceback(error.__traceback__) from None
+        finally:
+            metrics.flush()
 
     return handler
 
 
+def lambda_home() -> Home:
+    return _start()[0]
+
+
 @cache
-def _start() -> Home:
+def _start() -> tuple[Home, logging.Handler]:
     # Imported here, so that a laptop never pays for loading the AWS libraries.
-    from aws_lambda_powertools import Logger
-
     from nichewire.aws import aws_home
+    from nichewire.cloudwatch import log_to_cloudwatch
 
-    log = logging.getLogger("nichewire")
-    log.handlers, log.propagate = [Logger(service="pipeline").registered_handler], False
-    log.setLevel(logging.INFO)
-    return aws_home(os.environ)
+    return aws_home(os.environ), log_to_cloudwatch(os.environ["NICHEWIRE_STACK"])

@@ -1,0 +1,31 @@
+"""Stores a secret where `${NAME}` is read from."""
+
+from nichewire.errors import Refusal
+from nichewire.secrets import PLACEHOLDER
+from nichewire_cli.target import Target
+
+
+def store_secret(target: Target, name: str, value: str) -> None:
+    if not PLACEHOLDER.fullmatch(f"${{{name}}}"):
+        raise Refusal("A secret's name has only letters, digits and _, like MODEL_KEY.")
+    if not value:
+        raise Refusal("The value is empty, so nothing was stored.")
+    if target.stack:
+        import boto3
+
+        boto3.Session().client("ssm").put_parameter(
+            Name=f"{target.resources['NICHEWIRE_SECRETS']}/{name}",
+            Value=value,
+            Type="SecureString",
+            Overwrite=True,
+            Tier="Intelligent-Tiering",  # free up to 4 KB
+        )
+    else:
+        from dotenv import set_key
+
+        file = target.folder / ".env"
+        target.folder.mkdir(parents=True, exist_ok=True)
+        file.touch(mode=0o600)
+        # Quoted here, since python-dotenv would leave a backslash unescaped.
+        set_key(file, name, "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'", quote_mode="never")
+        file.chmod(0o600)
