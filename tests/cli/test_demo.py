@@ -125,7 +125,9 @@ def test_an_edited_demo_is_the_users_own(copy, path):
     assert demo_home(copy) == copy / INNER_HOME
 
 
-@pytest.mark.parametrize("path", ["niches/defaults.yaml", "niches/demo/niche.yaml", "snapshots/demo/1.json"])
+@pytest.mark.parametrize(
+    "path", ["niches/defaults.yaml", "niches/demo/niche.yaml", "snapshots/demo/1.json", "site/index.html"]
+)
 def test_a_home_that_holds_anything_of_the_users_is_not_used(room, path):
     room.write(path, "title: Mine")
 

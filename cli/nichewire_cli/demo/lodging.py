@@ -19,6 +19,7 @@ DEMO = "demo"
 CONFIG = f"{ROOT}{DEMO}/niche.yaml"
 INNER_HOME = "demo-home"
 NICHE_FOLDERS = ("site", "text", "editions", "snapshots", "cache/*")
+LISTS_OF_NICHES = ("index.html", "llms.txt", "robots.txt", "sitemap.xml")  # at the site's root
 
 
 def write_config(folder: Path, text: str) -> None:
@@ -36,7 +37,7 @@ def has_untouched_demo(folder: Path) -> bool:
 
 def demo_home(folder: Path) -> Path:
     """The home itself, unless it holds anything of the user's. Even its defaults may name a paid service."""
-    while _holdings(folder) != ({DEMO} if has_untouched_demo(folder) else set()):
+    while not _is_free(folder):
         folder /= INNER_HOME
     return folder
 
@@ -57,11 +58,17 @@ def remove_demo(folder: Path) -> bool:
     for pattern in NICHE_FOLDERS:
         for path in folder.glob(f"{pattern}/{DEMO}"):
             shutil.rmtree(path)
-    if alone:
-        (folder / "site" / "index.html").unlink(missing_ok=True)
+    for name in LISTS_OF_NICHES if alone else ():
+        (folder / "site" / name).unlink(missing_ok=True)
     # Last, so that a removal that was cut short is finished by the next.
     shutil.rmtree(folder / ROOT / DEMO)
     return True
+
+
+def _is_free(folder: Path) -> bool:
+    if has_untouched_demo(folder):
+        return _holdings(folder) == {DEMO}
+    return not (_holdings(folder) or _names(folder / "site"))
 
 
 def _holdings(folder: Path) -> set[str]:
