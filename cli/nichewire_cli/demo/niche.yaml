@@ -26,7 +26,7 @@ sources:
   - {id: vestnik, name: Орбитальный вестник, language: ru}
   - {id: vitok, name: Виток, language: ru}
 filters:
-  - exclude: [sponsored]
+  - exclude: [sponsored, hiring]
 triggers:
   - {category: first, weight: 34, keys: [first time, maiden, 首次, 首飞, впервые]}
   - {category: failure, weight: 32, keys: [grounds, grounded, anomaly, leak, fails, 故障, сбой, отказ]}
@@ -37,9 +37,6 @@ triggers:
   - {category: progress, weight: 10, keys: [test, opens, delays, engine, 试车, 投产, испытан]}
 combos:
   - {trigger: failure, weight: 10}
-markdowns:
-  - {name: recap, weight: 40, keys: [week in review]}
-  - {name: job ad, weight: 40, keys: [hiring]}
 entities:
   - {name: Halcyra, tier: S}
   - {name: Orvane, tier: A}

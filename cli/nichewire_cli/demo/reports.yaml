@@ -26,15 +26,15 @@
 
 - - source: northmere
     age: 14
-    title: Northmere clears Orvane's Skylark capsule to fly again after valve leak
-    text: The Skylark cargo capsule may return to flight, two days after it was grounded. Orvane traced the valve leak to one batch of seals, and has replaced them across the fleet.
+    title: Skylark cleared to fly again with new seals, says Northmere
+    text: Orvane traced the leak that kept Skylark on the ground to one batch of seals, and has replaced them across the fleet. It may fly again at once.
   - source: apogee-ledger
     age: 13
-    title: Orvane's Skylark capsule cleared to fly again as valve leak is traced to seals
-    text: Northmere has lifted its order against the Skylark capsule. The delayed cargo run can now leave within a fortnight.
+    title: Skylark is cleared to fly again as inquiry blames a batch of seals
+    text: The order against Skylark was lifted after two days. Its delayed trip can now leave within a fortnight.
   - source: fairing
     age: 11
-    title: Skylark capsule cleared to fly again, Orvane says
+    title: New seals get Orvane's Skylark cleared to fly again
     text: Orvane has Northmere's consent to resume Skylark flights, with new seals in every valve.
 
 - - source: lanfan
@@ -195,6 +195,26 @@
     age: 4
     title: We are hiring welders and a barge captain
     text: Join us on the coast.
+
+- - source: downrange
+    age: 16
+    title: Propellant depot passes a thirty-day boil-off test
+    text: The tank lost under one per cent of its liquid oxygen. A flight model is next.
+
+- - source: vestnik
+    age: 3
+    title: Северная обсерватория начала испытания радара для поиска мусора
+    text: Радар замечает обломки размером с монету. Каталог будет обновляться каждый час.
+
+- - source: xingcha
+    age: 9
+    title: 柔性太阳翼生产线投产，重量减轻一半
+    text: 新产品可像卷尺一样收纳，首批订单来自三家星座运营商。
+
+- - source: perigee-post
+    age: 1
+    title: Mountain rescue teams trial text messages by orbit relay
+    text: A call for help from an ordinary phone reached the control room in forty seconds.
 
 # The day before
 
