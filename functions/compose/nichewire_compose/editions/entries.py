@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from nichewire.records.decision import Rulings, Wording
-from nichewire.records.edition import Entry, Link
+from nichewire.records.edition import Development, Entry, Link
 from nichewire.records.material import Material
 from nichewire.storage.events import Reported
 
@@ -15,13 +15,15 @@ FULL_TEXT = 500  # characters; less is a teaser
 
 
 def reports(materials: Iterable[Material], standing: Rulings) -> list[Material]:
-    """Those that may be shown, best first: official, then full text, score, earliest."""
+    """Those that may be shown, best first: an editor's choice, official, full text, score, earliest."""
     shown = [
         each
         for each in materials
         if each.analysis and not (each.analysis.filtered or each.origin.signal or each.id in standing.dropped)
     ]
-    return sorted(shown, key=_merit)
+    return sorted(
+        shown, key=lambda each: (each.id not in standing.pinned, each.id not in standing.edits, _merit(each))
+    )
 
 
 def _merit(report: Material) -> tuple[bool, bool, float, datetime, str]:
@@ -41,28 +43,33 @@ def entry_for(reported: Reported, standing: Rulings) -> Entry | None:
     if not shown:
         return None
     best, analysis = shown[0], analyses[0]
-    edit = standing.edits.get(best.id, Wording())
     signals = [each for each in reported.materials if each.origin.signal and each.id not in standing.dropped]
     participants = len(frozenset().union(*(each.participants for each in shown + signals)))
     importance = max(each.score for each in shown) + POINTS_PER_DOUBLING * math.log2(1 + participants)
-    summarised = next((each for each in analyses if each.summary), analysis)
-    return Entry(
+    links = tuple(link for report in shown for link in _links(report))
+    # A model's summary is in the niche's language, and the best report's own may not be.
+    turn = min(range(len(shown)), key=lambda turn: (not analyses[turn].summary, not analyses[turn].by_model))
+    summarised = analyses[turn]
+    entry = Entry(
         event=reported.event.id,
         story=reported.event.story,
         material=best.id,
-        title=edit.headline or analysis.headline or best.title,
+        title=analysis.headline or best.title,
         url=best.url,
-        summary=edit.summary or summarised.summary,
+        summary=summarised.summary,
+        summary_from=shown[turn].id if turn else "",
         why_it_matters=summarised.why_it_matters,
         by_model=analysis.by_model or summarised.by_model,
         language="" if analysis.headline else best.language,
-        category=edit.category or next((each.category for each in analyses if each.category), ""),
+        category=next((each.category for each in analyses if each.category), ""),
         entities=analysis.entities,
         at=best.at,
-        sources=tuple(link for report in shown for link in _links(report)),
+        sources=links,
         participants=participants,
-        importance=round(importance + OFFICIAL_POINTS * (best.origin.tier == "official"), 1),
+        importance=round(importance + OFFICIAL_POINTS * any(link.official for link in links), 1),
+        pinned=best.id in standing.pinned,
     )
+    return reworded(entry, standing.edits[best.id]) if best.id in standing.edits else entry
 
 
 def _links(report: Material) -> list[Link]:
@@ -73,7 +80,43 @@ def _links(report: Material) -> list[Link]:
             url=report.url,
             title=report.title,
             official=seen.tier == "official",
+            headline=report.analysis.headline if report.analysis else "",
         )
-        for seen in report.sightings
+        for seen in sorted(report.sightings, key=lambda seen: seen.precedence)
         if not seen.signal
     ]
+
+
+def reworded(entry: Entry, wording: Wording) -> Entry:
+    """An editor's summary also replaces the model's comment, which may repeat what was wrong."""
+    if wording.headline:
+        entry = entry.but(title=wording.headline)
+    if wording.summary:
+        by_model = entry.by_model and not wording.headline
+        entry = entry.but(summary=wording.summary, summary_from="", why_it_matters="", by_model=by_model)
+    return entry.but(category=wording.category or entry.category)
+
+
+def step_of(entry: Entry, edition: str = "") -> Development:
+    return Development(
+        event=entry.event,
+        title=entry.title,
+        url=entry.url,
+        at=entry.at,
+        edition=edition,
+        material=entry.material,
+        source=entry.sources[0].name,
+    )
+
+
+def in_order(steps: Iterable[Development]) -> tuple[Development, ...]:
+    """Oldest first, and each event once."""
+    once = {step.event: step for step in steps}
+    return tuple(sorted(once.values(), key=lambda step: (step.at, step.event)))
+
+
+def with_roles(entries: Iterable[Entry], highlights: int) -> tuple[Entry, ...]:
+    return tuple(
+        entry.but(role="lead" if rank == 0 else "highlight" if rank <= highlights else "entry")
+        for rank, entry in enumerate(entries)
+    )

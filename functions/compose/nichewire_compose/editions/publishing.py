@@ -1,135 +1,160 @@
-"""Publishes the editions that are due and missing.
+"""Publishes the editions that are due and missing, oldest first.
 
-In order: the placements are noted, the record is created once, each material gets its placement, and the
-listing is written. After a crash the same steps finish what the record began, so nothing is considered twice.
+In order: the placements are noted, the record is created once, the listing is written, and each material gets
+its placement. After a crash the same steps finish what the record began, so nothing is considered twice. An
+edition that fails before it has a record is passed over, and the next one that is due covers its time too.
 """
 
-from datetime import datetime
-from itertools import islice, takewhile
+import logging
+from collections.abc import Iterator
+from heapq import merge
+from itertools import chain, islice, takewhile
 
-from nichewire.clock import DAY, MINUTE
+from nichewire.clock import DAY
 from nichewire.config.niche import Niche
 from nichewire.home import Home
-from nichewire.records.base import Document, Stored, Time
 from nichewire.records.decision import Decision, rulings
-from nichewire.records.edition import Counts, Edition, Listing, Placement
-from nichewire.records.material import Material
-from nichewire.records.source import SourceState
-from nichewire.schedule import Slot, first_slot, slots_after
+from nichewire.records.edition import Edition, Kind, Listing
+from nichewire.schedule import Slot, scheduled_kinds, slots_after
 from nichewire.storage.editions import create_edition, load_edition
-from nichewire.storage.events import load_events
-from nichewire_compose.editions.daily import choose
+from nichewire_compose.editions.approving import announce_draft, listing_for, release_overdue
+from nichewire_compose.editions.archive import last_of_the_news, latest_listings, told_between
+from nichewire_compose.editions.news import compose_news, next_slot, surveyor_for
+from nichewire_compose.editions.placing import (
+    forget_placements,
+    note_placements,
+    noted_placements,
+    place_materials,
+)
+from nichewire_compose.editions.readiness import is_idle, is_ready, report_caught_up, report_late
+from nichewire_compose.editions.reviews import compose_review
+from nichewire_compose.editions.stories import retract_overviews, write_overviews
+from nichewire_compose.editions.surveying import Survey
+from nichewire_compose.editions.writing import leaving_time, with_overview
+
+log = logging.getLogger("nichewire")
 
 EDITIONS_PER_RUN = 8
-PATIENCE = 15 * MINUTE  # for earlier stages to drain; what is later still goes into the next edition
-
-
-class Placements(Document):
-    materials: dict[str, Placement]
-
-
-class Due(Stored):
-    """When compose first found an edition due. Its id is the edition's."""
-
-    shelf = "due"
-
-    since: Time
+PERIODS = {"weekly": 7 * DAY, "monthly": 31 * DAY}
 
 
 def publish_due(home: Home, niche: Niche) -> None:
-    now = home.now()
-    last = next(home.rows(Listing, niche.name).timeline(newest_first=True, limit=1), None)
-    slots = (
-        slots_after(niche, "daily", last.covers_to, last.id) if last else [first_slot(niche, "daily", now)]
-    )
-    for slot in islice(takewhile(lambda slot: slot.cutoff <= now, slots), EDITIONS_PER_RUN):
-        edition = load_edition(home.bucket, niche.name, slot.id)
-        if home.out_of_time() or not (edition or _is_ready(home, niche, slot, last)):
+    release_overdue(home, niche.name)
+    retract_overviews(home, niche.name)
+    if not is_idle(niche):
+        run = _Run(home, niche)
+        run.publish_all()
+        write_overviews(home, niche, run.events)
+
+
+class _Run:
+    def __init__(self, home: Home, niche: Niche) -> None:
+        self.home, self.niche = home, niche
+        self.latest = latest_listings(home, niche.name)
+        self.survey_key = f"cache/compose/{niche.name}/survey.json"
+        self.events: list[str] = []  # of the editions that it has published
+
+    def publish_all(self) -> None:
+        if not self._place(last_of_the_news(self.latest)):
             return
-        last = _finish(home, edition or _create(home, niche, slot, last))
+        failed, published = False, ""
+        for slot in islice(self._due_slots(), EDITIONS_PER_RUN):
+            try:
+                if (published and self._must_stop()) or not self._publish(slot):
+                    break
+                published = slot.id
+            except Exception as error:  # noqa: BLE001 - isolates the edition, and tells the admin
+                failed, cause = True, self.home.describe(error)
+                log.error("%s failed: %s", slot.id, cause, extra={"niche": self.niche.name})
+                report_late(self.home, self.niche, slot, cause)
+                if not self._is_review(slot.kind) and load_edition(
+                    self.home.bucket, self.niche.name, slot.id
+                ):
+                    break  # its materials are spoken for, so the next edition has to wait for it
+        if published and not failed:
+            report_caught_up(self.home, self.niche, published)
 
+    def _due_slots(self) -> Iterator[Slot]:
+        now = self.home.now()
+        first = next_slot(self.niche, self.latest, now)
+        if first is None:
+            return iter(())
+        news = chain([first], slots_after(self.niche, first.kind, first.cutoff, first.id))
+        reviews = map(self._review_slots, scheduled_kinds(self.niche)[1:])
+        # Of two slots with one cut-off the news comes first, so that the review can include it.
+        return takewhile(lambda slot: slot.cutoff <= now, merge(news, *reviews, key=lambda slot: slot.cutoff))
 
-def _is_ready(home: Home, niche: Niche, slot: Slot, last: Listing | None) -> bool:
-    known = home.rows(SourceState, niche.name).get_many(each.key for each in niche.sources if each.enabled)
-    read = [state.last_good_poll for state in known.values() if state.last_good_poll]
-    if not read or (last and max(read) <= last.covers_to):
-        return False
-    polled = sum(bool(state.next_poll and state.next_poll > slot.cutoff) for state in known.values())
-    materials = home.rows(Material, niche.name)
-    waiting = (each for step in ("analyze", "group") for each in materials.waiting(step, limit=1))
-    if polled == sum(each.enabled for each in niche.sources) and all(
-        each.at > slot.cutoff for each in waiting
-    ):
-        return True
-    dues = home.rows(Due, niche.name)
-    due = dues.get(slot.id) or dues.put(Due(id=slot.id, since=home.now()))
-    return due is not None and home.now() - due.since >= PATIENCE
+    def _review_slots(self, kind: Kind) -> Iterator[Slot]:
+        last, own = last_of_the_news(self.latest), self.latest.get(kind)
+        if last is None:
+            return iter(())
+        # One that was just switched on, or on again, starts with the latest period.
+        after = last.covers_to - PERIODS[kind]
+        if own:
+            return slots_after(self.niche, kind, max(own.covers_to, after), own.id)
+        # A review of a niche's first day would only repeat its first edition.
+        oldest = next(self.home.rows(Listing, self.niche.name).timeline(limit=1), last)
+        return slots_after(self.niche, kind, max(oldest.covers_to + DAY, after))
 
+    def _is_review(self, kind: Kind) -> bool:
+        return kind != scheduled_kinds(self.niche)[0]
 
-def _create(home: Home, niche: Niche, slot: Slot, last: Listing | None) -> Edition:
-    waiting = home.rows(Material, niche.name).waiting("compose")
-    considered = [each for each in waiting if each.at < slot.cutoff or not last]
-    news = [each for each in considered if not (each.backfill and last)]
-    events = load_events(
-        home, niche.name, {each.grouping.event for each in news if each.grouping}, considered
-    )
-    standing = rulings(home.rows(Decision, niche.name).range())
-    choice = choose({each.event.id: each for each in events.values()}.values(), niche.editions, standing)
-    shown = (*choice.entries, *choice.flashes)
-    start: datetime = last.covers_to if last else min([slot.cutoff - DAY, *(entry.at for entry in shown)])
-    edition = Edition(
-        niche=niche.name,
-        kind=slot.kind,
-        key=slot.key,
-        title=niche.title,
-        config=niche.version,
-        covers_from=start,
-        covers_to=slot.cutoff,
-        published=home.now(),
-        entries=choice.entries,
-        flashes=choice.flashes,
-        counts=Counts(
-            sources=len({seen.source for each in news for seen in each.sightings}),
-            materials=len(news),
-            events=len(choice.reasons),
-        ),
-    )
-    shown_as = {link.material: "source" for entry in shown for link in entry.sources}
-    shown_as |= {entry.material: "flash" if entry.role == "flash" else "entry" for entry in shown}
-    reasons = {key: choice.reasons[each.event.id] for each in events.values() for key in each.event.members}
-    placements = {
-        each.id: {
-            "edition": slot.id,
-            "shown_as": shown_as.get(each.id, ""),
-            "reason": reasons.get(each.id, "backfill"),
-        }
-        for each in considered
-    }
-    noted = Placements.model_validate({"materials": placements})
-    home.bucket.put(_placements_key(edition), noted.model_dump_json().encode())
-    create_edition(home.bucket, edition)
-    return edition
+    def _publish(self, slot: Slot) -> bool:
+        """Says whether the edition is out and the next one may follow."""
+        home, name, review = self.home, self.niche.name, self._is_review(slot.kind)
+        edition = load_edition(home.bucket, name, slot.id) or (self._review if review else self._news)(slot)
+        if edition is None:
+            return False
+        unplaced = len(noted_placements(home, name, slot.id))
+        listing = listing_for(edition, self.niche).but(review=review, unplaced=unplaced)
+        if listing.draft:
+            announce_draft(home, name, listing)
+        if not home.rows(Listing, name).put(listing):
+            return False
+        self.latest[slot.kind] = listing
+        self.events += [entry.event for entry in (*edition.entries, *edition.flashes)]
+        return self._place(listing)
 
-
-def _finish(home: Home, edition: Edition) -> Listing:
-    noted = home.bucket.get(_placements_key(edition))
-    placements = Placements.model_validate_json(noted.body).materials if noted else {}
-
-    def placed(key: str, material: Material | None) -> Material | None:
-        if material is None:
+    def _news(self, slot: Slot) -> Edition | None:
+        home, last = self.home, last_of_the_news(self.latest)
+        saved = home.bucket.get(self.survey_key)
+        survey = Survey.model_validate_json(saved.body) if saved else None
+        if survey is None or survey.edition != slot.id:
+            if not is_ready(home, self.niche, slot, last):
+                return None
+            survey = Survey(edition=slot.id, cutoff=slot.cutoff)
+        elif not last:  # a first edition takes all that there is, up to when it is written
+            survey = survey.but(cutoff=slot.cutoff)
+        surveyor = surveyor_for(home, self.niche, survey, last)
+        if not surveyor.read_on(self._must_stop):
+            home.bucket.put(self.survey_key, survey.model_dump_json(exclude_defaults=True).encode())
             return None
-        waits_for = None if material.waits_for == "compose" else material.waits_for
-        return material.but(placement=placements[key], waits_for=waits_for)
+        edition, placements = compose_news(self.niche, slot, last, surveyor)
+        if placements:
+            note_placements(home, self.niche.name, slot.id, placements)
+        else:
+            forget_placements(home, self.niche.name, slot.id)
+        created = self._create(edition)
+        if saved:
+            home.bucket.delete(self.survey_key)
+        return created
 
-    home.rows(Material, edition.niche).update_many(placements, placed)
-    listing = Listing(
-        id=edition.id, covers_to=edition.covers_to, published=edition.published, quiet=edition.quiet
-    )
-    home.rows(Listing, edition.niche).put(listing)
-    home.rows(Due, edition.niche).delete([edition.id])
-    home.bucket.delete(_placements_key(edition))
-    return listing
+    def _review(self, slot: Slot) -> Edition | None:
+        home, name, own = self.home, self.niche.name, self.latest.get(slot.kind)
+        period = PERIODS[slot.kind]
+        unbroken = own and slot.cutoff - own.covers_to < 3 * period
+        start = own.covers_to if own and unbroken else slot.cutoff - period
+        told = told_between(home, name, start, slot.cutoff, rulings(home.rows(Decision, name).range()))
+        return self._create(compose_review(self.niche, slot, start, told, home.now()))
 
+    def _create(self, edition: Edition) -> Edition | None:
+        edition = with_overview(self.home, self.niche, edition)
+        return edition if create_edition(self.home.bucket, edition) else None
 
-def _placements_key(edition: Edition) -> str:
-    return f"editions/{edition.niche}/{edition.id}.placements"
+    def _place(self, listing: Listing | None) -> bool:
+        if listing is None or not listing.unplaced:
+            return True
+        return place_materials(self.home, self.niche.name, listing, self._must_stop)
+
+    def _must_stop(self) -> bool:
+        return leaving_time(self.home).out_of_time()

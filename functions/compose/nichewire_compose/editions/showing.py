@@ -1,15 +1,41 @@
 """The one way to read an edition for readers. Pages, feeds and messages all come through here."""
 
+from nichewire.config.snapshot import live_niche
 from nichewire.home import Home
-from nichewire.records.decision import Rulings
-from nichewire.records.edition import Edition
+from nichewire.records.decision import Decision, Rulings
+from nichewire.records.edition import Edition, Listing
+from nichewire.records.material import Material
 from nichewire.storage.editions import load_edition
+from nichewire_compose.editions.amending import amended
 
 
 def shown_edition(home: Home, niche: str, edition_id: str, standing: Rulings) -> Edition | None:
-    """The record as published, less what an editor has since withdrawn."""
-    edition = load_edition(home.bucket, niche, edition_id)
-    return edition and edition.but(
-        entries=tuple(entry for entry in edition.entries if entry.material not in standing.dropped),
-        flashes=tuple(entry for entry in edition.flashes if entry.material not in standing.dropped),
-    )
+    """The record as published, amended by what editors have decided since."""
+    record = load_edition(home.bucket, niche, edition_id)
+    if record is None:
+        return None
+    edited = record.materials & standing.edits.keys()
+    decisions = home.rows(Decision, niche).range() if edited else ()
+    edits = [each for each in decisions if each.action == "edit" and each.materials[0] in edited]
+    live = live_niche(home, niche) if record.private else None
+    edition = amended(record, standing, edits, hidden=() if live and live.private else record.private)
+    listing = home.rows(Listing, niche).get(edition_id) if edition.corrections else None
+    if listing and (listing.draft or listing.released):
+        # Readers never saw what was mended in a draft.
+        later = (each for each in edition.corrections if listing.released and each.at > listing.released)
+        return edition.but(corrections=tuple(later))
+    return edition
+
+
+def editions_touched(home: Home, niche: str, decision: Decision) -> list[str]:
+    """The ids of the editions that a decision, or undoing it, can change. Drafts are left out."""
+    materials = home.rows(Material, niche).get_many(decision.materials).values()
+    # No edition shows a material before its time. Of one that has expired, the time is no longer known.
+    since = min(each.at for each in materials) if len(materials) == len(set(decision.materials)) else None
+    return [
+        listing.id
+        for listing in home.rows(Listing, niche).timeline(since)
+        if not (listing.draft or listing.quiet)
+        and (record := load_edition(home.bucket, niche, listing.id))
+        and not record.materials.isdisjoint(decision.materials)
+    ]

@@ -33,6 +33,7 @@ class Development(Record):
     at: Time
     edition: str = ""  # where it was covered, as `daily/2027-01-04`
     material: str = ""  # the report whose title and link these are
+    source: str = ""  # the name of that report's source
 
 
 class Entry(Record):

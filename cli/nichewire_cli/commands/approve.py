@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nichewire_cli.app import NicheName, app, target_of
+
+if TYPE_CHECKING:
+    from nichewire.records.edition import Edition, Entry
+    from nichewire_cli.target import Target
+
+
+@app.command()
+def approve(
+    context: typer.Context,
+    niche: NicheName,
+    draft_hash: Annotated[
+        str | None, typer.Argument(metavar="[HASH]", help="Without it, print each draft and its hash.")
+    ] = None,
+) -> None:
+    """Read the editions that wait for approval, or approve one."""
+    from nichewire_compose.editions import approving
+
+    target = target_of(context)
+    name, say = target.niche(niche).name, target.output.say
+    if draft_hash is not None:
+        approved = approving.approve(target.home, name, draft_hash)
+        say(f"Approved {approved.edition.id}.", niche=name, edition=approved.edition.id, hash=approved.hash)
+        _publish_now(target, name)
+        return
+    drafts = approving.waiting_drafts(target.home, name)
+    for draft in drafts:
+        edition = draft.edition
+        text = "\n".join([*_proof(edition), f"To publish it: nichewire approve {name} {draft.hash}", ""])
+        say(text, niche=name, edition=edition.id, hash=draft.hash, draft=edition.model_dump(mode="json"))
+    if not drafts:
+        say(f"No draft of {name} waits for approval.")
+
+
+def _publish_now(target: "Target", niche: str) -> None:
+    from nichewire.errors import Refusal
+    from nichewire.home import Wake
+
+    target.home.wake("compose", Wake(niche=niche, hurry=True))
+    if not target.stack:
+        from nichewire_cli.runner import run_woken, taking_turns
+
+        with taking_turns(target.folder):
+            if failures := run_woken(target.home):
+                raise Refusal("\n".join([*failures, "The approval stands, and the next run tries again."]))
+
+
+def _proof(edition: "Edition") -> Iterator[str]:
+    """All the text that readers will see."""
+    yield f"{edition.title}: {edition.id} (draft)\n"
+    if edition.overview:
+        yield f"{edition.overview}\n"
+    yield from (f"{each.name}: {each.introduction}\n" for each in edition.sections if each.introduction)
+    for entry in edition.everything:
+        yield f"[{entry.section if entry.role == 'entry' and entry.section else entry.role}] {entry.title}"
+        yield from (f"    {line}" for line in _details(entry) if line)
+        yield ""
+
+
+def _details(entry: "Entry") -> Iterator[str]:
+    yield from (entry.summary, entry.why_it_matters)
+    if entry.follows:
+        yield f"Follows: {entry.follows.title}"
+    yield from (f"Development: {step.title} {step.url}" for step in entry.developments)
+    yield from (f"{link.name} {link.url}" for link in entry.sources)

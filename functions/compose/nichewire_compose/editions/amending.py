@@ -1,0 +1,201 @@
+"""Applies editors' decisions to a published edition. The record itself never changes.
+
+A decision that was already in force when the edition was chosen finds nothing left to do, and leaves no note.
+"""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+
+from nichewire.records.decision import Decision, Rulings
+from nichewire.records.edition import Amendment, Correction, Development, Edition, Entry, Link
+from nichewire_compose.editions.entries import reworded, with_roles
+from nichewire_compose.editions.sections import tidied
+
+
+def amended(
+    edition: Edition, standing: Rulings, edits: Sequence[Decision], hidden: Container[str]
+) -> Edition:
+    """`edits` are the decisions behind `standing.edits`. `hidden` materials leave with no note."""
+    shown = edition.materials
+    gone = {material for material in shown if material in standing.dropped or material in hidden}
+    draft = _Amending(edition)
+    if gone:
+        draft.withdraw(gone)
+    for material in sorted(gone):
+        if material not in hidden:
+            draft.note(standing.dropped[material], "withdrawn")
+    for decision in standing.regroupings:
+        if decision.at >= edition.published and decision.action != "apart":
+            (draft.merge if decision.action == "merge" else draft.split)(decision)
+    for material, decision in {each.materials[0]: each for each in edits if not each.undone_at}.items():
+        draft.edit(decision.but(wording=standing.edits.get(material, decision.wording)))
+    for decision in sorted(standing.pinned.values(), key=lambda decision: decision.id):
+        draft.pin(decision)
+    for material, decision in standing.restored.items():
+        if decision.at > edition.published and material in shown - gone:
+            draft.note(decision, "restored")
+    return draft.result()
+
+
+class _Amending:
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
+        self._entries = list(edition.everything)  # in the order of rank, each with its role
+        self._notes: list[tuple[Decision, Amendment]] = []
+        self._text_changed = False
+
+    def note(self, decision: Decision, kind: Amendment) -> None:
+        self._notes.append((decision, kind))
+
+    def withdraw(self, gone: Container[str]) -> None:
+        """An entry that loses the report it was shown by leaves its place. What remains makes a flash."""
+        kept, remnants = [], []
+        for entry in self._entries:
+            links = [link for link in entry.sources if link.material not in gone]
+            entry = _with_links(entry, links).but(
+                follows=None if entry.follows and entry.follows.material in gone else entry.follows,
+                developments=tuple(step for step in entry.developments if step.material not in gone),
+            )
+            if entry.material not in gone:
+                kept.append(entry)
+            elif links:
+                remnants.append(_flash(entry, links))
+            elif entry.developments:
+                *earlier, step = entry.developments
+                link = Link(material=step.material, name=step.source, url=step.url, title=step.title)
+                remnants.append(
+                    _flash(entry, [link]).but(event=step.event, at=step.at, developments=tuple(earlier))
+                )
+        self._entries, self._text_changed = kept + remnants, True
+
+    def merge(self, decision: Decision) -> None:
+        found = [entry for entry in self._entries if any(_links(entry, key) for key in decision.materials)]
+        if len(found) == 2:
+            higher, lower = found
+            joined = higher.but(
+                sources=higher.sources + lower.sources,
+                participants=max(higher.participants, _voices(higher.sources + lower.sources)),
+                developments=higher.developments + lower.developments,
+            )
+            self._entries.remove(lower)
+            self._replace(higher, joined)
+            self.note(decision, "merged")
+
+    def split(self, decision: Decision) -> None:
+        material = decision.materials[0]
+        entry = self._entry_with(material)
+        others = [link for link in entry.sources if link.material != material] if entry else []
+        if entry and others:
+            own = _links(entry, material)
+            staying, leaving = (own, others) if material == entry.material else (others, own)
+            self._replace(entry, _with_links(entry, staying))
+            event = next((link.material for link in leaving if link.material != entry.event), entry.material)
+            self._entries.append(_flash(entry, leaving).but(event=event, follows=None, developments=()))
+            self.note(decision, "split")
+
+    def edit(self, decision: Decision) -> None:
+        material, wording = decision.materials[0], decision.wording
+
+        def retitled(step: Development) -> Development:
+            return step.but(title=wording.headline or step.title) if step.material == material else step
+
+        def edited(entry: Entry) -> Entry:
+            # An earlier edit of a lesser report has already lost to that of the best.
+            applies = material == entry.material or decision.at >= self._edition.published
+            return _with_steps(
+                reworded(entry, wording) if applies and _links(entry, material) else entry, retitled
+            )
+
+        entries = [edited(entry) for entry in self._entries]
+        if entries != self._entries:
+            self._entries, self._text_changed = entries, True
+            self.note(decision, "edited")
+
+    def pin(self, decision: Decision) -> None:
+        entry = self._entry_with(decision.materials[0])
+        if entry and decision.at >= self._edition.published and not (entry.pinned and entry.role == "lead"):
+            moves = entry is not self._entries[0] or entry.role != "lead"
+            self._entries.remove(entry)
+            self._entries.insert(0, entry.but(role="entry", pinned=True))
+            if moves:
+                self.note(decision, "pinned")
+
+    def result(self) -> Edition:
+        edition = self._edition
+        if not self._notes and not self._text_changed:
+            return edition
+        parts = {role: self._having(role) for role in ("flash", "case", "note")}
+        full = self._having("lead", "highlight", "entry")
+        if edition.entries and not full:
+            full, parts["flash"] = parts["flash"][:1], parts["flash"][1:]
+        edition = edition.but(
+            entries=with_roles(full, sum(entry.role == "highlight" for entry in edition.entries)),
+            flashes=parts["flash"],
+            cases=parts["case"],
+            notes=parts["note"],
+            corrections=tuple(sorted(self._corrections(), key=lambda correction: correction.at)),
+        )
+        if self._text_changed:  # what a model wrote about the old text may repeat it
+            sections = tuple(section.but(introduction="", by_model=False) for section in edition.sections)
+            edition = edition.but(overview="", overview_by_model=False, sections=sections)
+        return tidied(edition)
+
+    def _corrections(self) -> Iterable[Correction]:
+        """Made last, from what is left, so that none can repeat what has been withdrawn."""
+        corrections = {}
+        for decision, kind in self._notes:
+            entry = self._entry_with(decision.materials[0])
+            at = max(decision.at, self._edition.published)
+            title, note = (entry.title, decision.note) if entry else ("", "")
+            corrections[at, kind, title, note] = Correction(at=at, kind=kind, note=note, title=title)
+        return corrections.values()
+
+    def _having(self, *roles: str) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self._entries if entry.role in roles)
+
+    def _entry_with(self, material: str) -> Entry | None:
+        return next((entry for entry in self._entries if _links(entry, material)), None)
+
+    def _replace(self, old: Entry, new: Entry) -> None:
+        self._entries[self._entries.index(old)] = new
+
+
+def _links(entry: Entry, material: str) -> list[Link]:
+    """A note is no report of its thread, so only a withdrawal touches it."""
+    return [link for link in entry.sources if link.material == material and entry.role != "note"]
+
+
+def _voices(links: Iterable[Link]) -> int:
+    """An estimate from names, as the record does not say who owns whom."""
+    return len({link.name for link in links})
+
+
+def _with_steps(entry: Entry, change: Callable[[Development], Development]) -> Entry:
+    follows = entry.follows and change(entry.follows)
+    return entry.but(follows=follows, developments=tuple(map(change, entry.developments)))
+
+
+def _with_links(entry: Entry, links: Sequence[Link]) -> Entry:
+    if entry.summary_from and all(link.material != entry.summary_from for link in links):
+        entry = entry.but(summary="", summary_from="", why_it_matters="")
+    lost = _voices(entry.sources) - _voices(links)
+    return entry.but(sources=tuple(links), participants=max(1, entry.participants - lost))
+
+
+def _flash(entry: Entry, links: Sequence[Link]) -> Entry:
+    """Reports of an entry's event, with none of the text of the report that it was shown by."""
+    return entry.but(
+        material=links[0].material,
+        title=links[0].headline or links[0].title,
+        url=links[0].url,
+        summary="",
+        summary_from="",
+        why_it_matters="",
+        by_model=bool(links[0].headline),
+        language="",
+        entities=(),
+        sources=tuple(links),
+        participants=min(entry.participants, _voices(links)),
+        role="flash",
+        section="",
+        pinned=False,
+    )

@@ -1,0 +1,58 @@
+"""Looks up earlier editions. Every look-up is of a bounded span, so none slows as the archive grows."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import get_args
+
+from nichewire.home import Home
+from nichewire.records.decision import Rulings
+from nichewire.records.edition import Edition, Entry, Kind, Listing
+from nichewire.storage.events import resolve_events
+from nichewire.storage.ports import LAST, Span
+from nichewire_compose.editions.showing import shown_edition
+
+SECOND = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class Told:
+    """An entry of an earlier edition, with the story that its event belongs to today."""
+
+    story: str
+    entry: Entry
+    edition: Edition
+
+
+def latest_listings(home: Home, niche: str) -> dict[Kind, Listing]:
+    """The newest of each kind. They are read by id, since the timeline's index may lag."""
+    rows = home.rows(Listing, niche)
+    spans = {kind: Span(f"{kind}/", f"{kind}/{LAST}", backwards=True, limit=1) for kind in get_args(Kind)}
+    return {kind: listing for kind, span in spans.items() for listing in rows.range(span)}
+
+
+def last_of_the_news(latest: dict[Kind, Listing]) -> Listing | None:
+    """The last edition that took materials, of whichever kind the schedule then had."""
+    takers = (listing for listing in latest.values() if not listing.review)
+    return max(takers, key=lambda listing: listing.covers_to, default=None)
+
+
+def told_between(home: Home, niche: str, after: datetime, until: datetime, standing: Rulings) -> list[Told]:
+    """What readers were shown by the editions that took the news in a span, oldest first."""
+    rows = home.rows(Listing, niche)
+    # A catch-up asks for an edition that it has only just listed, which the index may not have yet.
+    listings = {each.id: each for each in rows.timeline(after + SECOND, until + SECOND)}
+    for kind in get_args(Kind):
+        newest = rows.range(Span(f"{kind}/", f"{kind}/{LAST}", backwards=True, limit=8))
+        listings |= {each.id: each for each in newest if after < each.covers_to <= until}
+    editions = [
+        edition
+        for listing in sorted(listings.values(), key=lambda listing: listing.covers_to)
+        if not (listing.review or listing.draft or listing.quiet)
+        and (edition := shown_edition(home, niche, listing.id, standing))
+    ]
+    shown = [(entry, edition) for edition in editions for entry in edition.everything if entry.role != "note"]
+    events = resolve_events(home, niche, (entry.event for entry, _ in shown))
+    return [
+        Told(events[entry.event].story if entry.event in events else entry.story, entry, edition)
+        for entry, edition in shown
+    ]

@@ -1,0 +1,173 @@
+"""Gives out an edition's places by rank, and says what became of every event.
+
+Pinned events come first, then those that a model selected, then the rest by importance. Backfill comes last.
+A story takes one place: its best event stands for it, and the others of the day sit under that one.
+"""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from nichewire.config.editions import Editions
+from nichewire_compose.editions.candidates import Candidate
+from nichewire_compose.editions.sections import planned_section
+
+FOLLOW_UP_DISCOUNT = 6
+FOLLOW_UP_PARTICIPANTS = 4  # or an official report, for a full entry
+DEVELOPMENTS_SHOWN = 6
+
+
+@dataclass
+class Choice:
+    """Each list is in the order of rank. The importance of a follow-up is already discounted."""
+
+    entries: list[Candidate] = field(default_factory=list)
+    flashes: list[Candidate] = field(default_factory=list)
+    cases: list[Candidate] = field(default_factory=list)
+    under: dict[str, list[Candidate]] = field(default_factory=dict)  # by story
+    reasons: dict[str, str] = field(default_factory=dict)  # by event
+
+    @property
+    def events(self) -> set[str]:
+        placed = (*self.entries, *self.flashes, *self.cases)
+        return {each.event for head in placed for each in (head, *self.under.get(head.story, ()))}
+
+
+def choose(candidates: Iterable[Candidate], covered: Container[str], settings: Editions) -> Choice:
+    """`covered` holds the stories that recent editions have told of."""
+    choice, eligible = Choice(), []
+    for each in candidates:
+        if each.barred:
+            choice.reasons[each.event] = each.barred
+        elif each.story in covered:
+            eligible.append(each.but(importance=round(each.importance - FOLLOW_UP_DISCOUNT, 1)))
+        else:
+            eligible.append(each)
+    stories: dict[str, list[Candidate]] = {}
+    for each in sorted(eligible, key=_rank):
+        stories.setdefault(each.story, []).append(each)
+    heads = [_head(events, covered) for events in stories.values()]
+    cases = sorted((each for each in heads if each.case), key=lambda each: not each.marked)
+    choice.cases = cases[: settings.cases]
+    for each in choice.cases:
+        choice.reasons[each.event] = "an editor marked it as a case" if each.marked else "it is a case"
+    _rank_news(choice, _without(heads, choice.cases), covered, settings)
+    placed = {each.event for each in (*choice.entries, *choice.flashes, *choice.cases)}
+    for head in heads:
+        others = _without(stories[head.story], [head])
+        _seat_developments(choice, head, others, shown=head.event in placed)
+    return choice
+
+
+def _rank(each: Candidate) -> tuple[object, ...]:
+    return -each.pinned_at, each.old, not each.selected, -each.importance, each.tier, -each.at, each.event
+
+
+def _head(events: list[Candidate], covered: Container[str]) -> Candidate:
+    """The best of a story's events that could be a full entry, or else the best."""
+    head = next((each for each in events if not _is_minor(each, covered)), events[0])
+    return head.but(fill_in=True) if any(each.fill_in for each in events) else head
+
+
+def _is_minor(each: Candidate, covered: Container[str]) -> bool:
+    weighty = each.official or each.pinned_at or each.participants >= FOLLOW_UP_PARTICIPANTS
+    return each.story in covered and not weighty
+
+
+def _without(candidates: Iterable[Candidate], taken: Iterable[Candidate]) -> list[Candidate]:
+    events = {each.event for each in taken}
+    return [each for each in candidates if each.event not in events]
+
+
+def _rank_news(choice: Choice, news: list[Candidate], covered: Container[str], settings: Editions) -> None:
+    news = sorted(news, key=_rank)
+    full = _Places(settings.entries, settings, capped=True)
+    choice.entries = full.fill([each for each in news if not _is_minor(each, covered)])
+    rest = _without(news, choice.entries)
+    brief = _Places(settings.flashes, settings, capped=False)
+    choice.flashes = brief.fill(rest, assured=[each for each in rest if each.fill_in])
+    for rank, each in enumerate(news, 1):
+        standing = f"its event ranked {rank} of {len(news)}, with importance {each.importance:g}"
+        said = [standing + _footing(each, covered)]
+        if each.event not in full.taken:
+            minor = "it is not official and has fewer than four participants, so it gets no full entry"
+            said.append(minor if _is_minor(each, covered) else full.refusal(each, "entries"))
+            if each.event not in brief.taken:
+                said.append(brief.refusal(each, "flashes"))
+        choice.reasons[each.event] = "; ".join(said)
+
+
+def _footing(each: Candidate, covered: Container[str]) -> str:
+    remarks = (
+        (each.story in covered, f"after {FOLLOW_UP_DISCOUNT} off as a follow-up"),
+        (each.pinned_at, "pinned by an editor"),
+        (each.selected, "selected by the model"),
+        (each.old, "as backfill that only fills what news leaves empty"),
+        (each.fill_in, "filled in as official and widely reported although scoring missed it"),
+    )
+    return "".join(f", {remark}" for applies, remark in remarks if applies)
+
+
+def _seat_developments(choice: Choice, head: Candidate, others: list[Candidate], *, shown: bool) -> None:
+    if shown:
+        choice.under[head.story] = others[:DEVELOPMENTS_SHOWN]
+    for turn, each in enumerate(others):
+        if not shown:
+            reason = f"another event stood for its story, and got no place: {choice.reasons[head.event]}"
+        elif turn < DEVELOPMENTS_SHOWN:
+            reason = "its event belongs to the story of another in this edition, and sits under it"
+        else:
+            reason = f"its story's entry already shows {DEVELOPMENTS_SHOWN} other events that rank higher"
+        choice.reasons[each.event] = reason
+
+
+class _Places:
+    """So many places, with a source going past its share only when nothing else is left."""
+
+    def __init__(self, places: int, settings: Editions, *, capped: bool) -> None:
+        self._places, self._settings, self._capped = places, settings, capped
+        self._sources: Counter[str] = Counter()
+        self._sections: Counter[str] = Counter()
+        self._refusals: dict[str, str] = {}
+        self.taken: set[str] = set()
+
+    def fill(self, ranked: list[Candidate], assured: Sequence[Candidate] = ()) -> list[Candidate]:
+        for each in [*(each for each in ranked if each.pinned_at), *assured][: self._places]:
+            self._take(each)
+        for old in (False, True):
+            waiting = [each for each in ranked if each.old == old and each.event not in self.taken]
+            for share in count(self._settings.per_source):
+                if not waiting or len(self.taken) >= self._places:
+                    break
+                waiting = self._offer(waiting, share)
+        return [each for each in ranked if each.event in self.taken]
+
+    def refusal(self, each: Candidate, name: str) -> str:
+        if not self._places:
+            return f"the edition has no {name}"
+        reason = self._refusals.get(each.event, "the {places} {name} went to others")
+        return reason.format(places=self._places, name=name, share=self._settings.per_source)
+
+    def _offer(self, waiting: list[Candidate], share: int) -> list[Candidate]:
+        """Returns those that only their source's share kept out."""
+        deferred = []
+        for each in waiting:
+            if len(self.taken) >= self._places:
+                break
+            section = planned_section(each.category, self._settings.sections) if self._capped else None
+            if section and section.cap and self._sections[section.name] >= section.cap:
+                self._refusals[each.event] = "its section was full"
+            elif self._sources[each.source] >= share:
+                self._refusals[each.event] = "its source already had its share of {share} {name}"
+                deferred.append(each)
+            else:
+                self._take(each)
+        return deferred
+
+    def _take(self, each: Candidate) -> None:
+        if each.event not in self.taken:
+            self.taken.add(each.event)
+            self._sources[each.source] += 1
+            if section := planned_section(each.category, self._settings.sections):
+                self._sections[section.name] += 1

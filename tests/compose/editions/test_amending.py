@@ -1,0 +1,157 @@
+import pytest
+
+from nichewire.records.decision import Decision
+from nichewire_compose.editions.showing import editions_touched
+from tests.compose.editions.press import titles
+
+DAILY = "daily/2027-01-05"
+
+
+@pytest.fixture
+def out(press):
+    """An edition is out, led by Alpha."""
+    press.configure(editions={"entries": 3, "highlights": 1, "daily": "08:00", "weekly": "fri 17:00"})
+    press.event("Alpha", 90, voices=3)
+    press.report("Sequel", 50, develops="Alpha")
+    for title, score in (("Beta", 80), ("Gamma", 70), ("Delta", 60)):
+        press.report(title, score)
+    press.next()
+    return press
+
+
+def kinds(edition):
+    return [correction.kind for correction in edition.corrections]
+
+
+def test_dropping_the_lead_picks_a_new_one_with_a_dated_note_that_repeats_nothing(out):
+    for title in ("Alpha", "Alpha 2", "Alpha 3"):
+        decision = out.decide("drop", title, note=f"{title} was a hoax")
+    daily = out.shown(DAILY)
+
+    assert [(each.title, each.role) for each in daily.entries] == [("Beta", "lead"), ("Gamma", "highlight")]
+    assert (daily.corrections[-1].kind, daily.corrections[-1].at) == ("withdrawn", decision.at)
+    assert titles(daily.flashes) == ["Delta", "Sequel"]
+    assert "Alpha" not in daily.model_dump_json().replace('"story":"Alpha"', "")
+
+
+def test_the_other_reports_of_a_dropped_one_stay_as_a_flash(out):
+    out.decide("drop", "Alpha")
+    daily = out.shown(DAILY)
+    flash = daily.flashes[-1]
+
+    assert daily.entries[0].title == "Beta"
+    assert (flash.title, flash.summary, flash.participants) == ("Alpha 2", "", 2)
+    assert [link.title for link in flash.sources] == ["Alpha 2", "Alpha 3"]
+
+
+def test_a_flash_becomes_the_lead_when_no_entry_is_left(press):
+    press.event("Alpha", voices=2)
+    press.next()
+    press.decide("drop", "Alpha")
+    assert [(each.title, each.role) for each in press.shown(DAILY).everything] == [("Alpha 2", "lead")]
+
+
+@pytest.mark.parametrize("title", ["Alpha 2", "Sequel", "Delta"])
+def test_a_withdrawn_source_development_or_flash_leaves_no_trace(out, title):
+    assert title in out.shown(DAILY).model_dump_json()
+    out.decide("edit", title, summary="Reworded", note=f"Mended {title}")
+    out.decide("drop", title)
+    daily = out.shown(DAILY)
+    assert title not in daily.model_dump_json() and daily.entries[0].title == "Alpha"
+
+
+def test_a_summary_borrowed_from_a_withdrawn_report_goes_with_it(press):
+    press.report("Best", 90, summary="")
+    press.report("Lender", event="Best")
+    assert press.next().entries[0].summary == "About Lender."
+    press.decide("drop", "Lender")
+    assert "Lender" not in press.shown(DAILY).model_dump_json()
+
+
+def test_a_withdrawal_reaches_follow_up_links_and_the_weekly(out):
+    out.report("Recall", develops="Beta")
+    assert out.next().flashes[0].follows.title == "Beta"
+    out.publish(days=3)
+    decision = out.decide("drop", "Beta")
+    touched = editions_touched(out.home, "news", decision)
+
+    assert touched == [DAILY, "daily/2027-01-06", "weekly/2027-W01"]
+    shown = [out.shown(each) for each in out.listed()]
+    assert not any("example.com/Beta" in edition.model_dump_json() for edition in shown)
+    assert "Recall" in titles(out.shown("weekly/2027-W01").everything)
+
+
+def test_restoring_or_undoing_brings_an_entry_back(out):
+    published = out.shown(DAILY)
+    drop = out.decide("drop", "Beta")
+    out.rows(Decision).put(drop.but(undone_at=out.now))
+    assert out.shown(DAILY) == published
+
+    out.decide("drop", "Beta")
+    out.decide("restore", "Beta")
+    assert (out.shown(DAILY).entries, kinds(out.shown(DAILY))) == (published.entries, ["restored"])
+
+
+def test_a_pin_makes_a_new_lead_and_does_not_run_again_tomorrow(out):
+    out.decide("pin", "Delta")
+    daily = out.shown(DAILY)
+
+    assert [each.role for each in daily.everything] == ["lead", "highlight", "entry", "entry"]
+    assert (titles(daily.entries), kinds(daily)) == (["Delta", "Alpha", "Beta", "Gamma"], ["pinned"])
+    assert out.next().quiet
+
+
+def test_an_edit_rewords_an_entry_or_a_development(out):
+    out.decide("edit", "Beta", headline="Beta, corrected")
+    last = out.decide("edit", "Beta", summary="It was four, not five.", note="The figure was wrong.")
+    out.decide("edit", "Sequel", headline="Part two")
+    daily = out.shown(DAILY)
+
+    assert (daily.entries[1].title, daily.entries[1].summary) == ("Beta, corrected", "It was four, not five.")
+    assert titles(daily.entries[0].developments) == ["Part two"]
+    note = daily.corrections[0]
+    assert (note.kind, note.at, note.note, note.title) == ("edited", last.at, last.note, "Beta, corrected")
+
+
+def test_a_merge_folds_the_lower_entry_into_the_higher(out):
+    out.decide("merge", "Delta", "Beta")
+    daily = out.shown(DAILY)
+
+    assert (titles(daily.everything), kinds(daily)) == (["Alpha", "Beta", "Gamma"], ["merged"])
+    assert ([link.title for link in daily.entries[1].sources], daily.entries[1].participants) == (
+        ["Beta", "Delta"],
+        2,
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "staying", "leaving"),
+    [("Alpha 2", ["Alpha", "Alpha 3"], ["Alpha 2"]), ("Alpha", ["Alpha"], ["Alpha 2", "Alpha 3"])],
+)
+def test_a_split_parts_a_report_from_the_rest(out, title, staying, leaving):
+    out.decide("split", title)
+    daily = out.shown(DAILY)
+
+    assert (titles(daily.entries[0].sources), titles(daily.flashes[-1].sources)) == (staying, leaving)
+    assert len({entry.event for entry in daily.everything}) == 5 and kinds(daily) == ["split"]
+
+
+def test_a_decision_about_something_else_changes_nothing(out):
+    published = out.shown(DAILY)
+    out.report("Tomorrow")
+    for action in ("drop", "restore", "pin", "split"):
+        decision = out.decide(action, "Tomorrow")
+    assert (out.shown(DAILY), editions_touched(out.home, "news", decision)) == (published, [])
+
+
+def test_making_a_niche_public_takes_private_material_out_of_past_editions(press):
+    press.configure(private=True)
+    press.report("Secret", 90, private=True)
+    press.report("Open")
+    assert titles(press.next().entries) == ["Secret", "Open"]
+    press.report("Sequel", develops="Secret")
+    press.next()
+    press.configure(private=False)
+
+    assert [titles(press.shown(each).everything) for each in press.listed()] == [[], ["Open"], ["Sequel"]]
+    assert press.shown("daily/2027-01-06").flashes[0].follows is None

@@ -1,0 +1,90 @@
+from datetime import timedelta
+
+from tests.compose.editions.press import titles
+from tests.newsroom import MONDAY
+
+BOTH = {"daily": "08:00", "weekly": "mon 10:00"}
+
+
+def run_until(press, edition_id):
+    while edition_id not in press.listed():
+        assert press.now < MONDAY + timedelta(days=70)
+        press.publish(hours=12)
+    return press.shown(edition_id)
+
+
+def test_a_weekly_has_each_story_once_with_how_it_developed(press):
+    press.configure(editions=BOTH)
+    press.report("Launch", 50)
+    press.next()
+    press.report("Recall", 30, develops="Launch")
+    press.report("Other", 20)
+    weekly = run_until(press, "weekly/2027-W01")
+
+    assert titles(weekly.entries) == ["Launch", "Other"]
+    assert [(step.title, step.edition) for step in weekly.entries[0].developments] == [
+        ("Launch", "daily/2027-01-05"),
+        ("Recall", "daily/2027-01-06"),
+    ]
+    assert [each for each in press.listed() if each.startswith("weekly")] == ["weekly/2027-W01"]
+
+
+def test_a_weekly_favours_what_led_the_dailies_and_has_twenty_entries(press):
+    press.configure(editions=BOTH)
+    for day, best in (("Busy", 60), ("Slow", 55)):
+        for rank in range(12):
+            press.report(f"{day} {rank}", best - rank / 10)
+        press.next()
+    weekly = run_until(press, "weekly/2027-W01")
+
+    assert titles(weekly.entries[:3]) == ["Busy 0", "Slow 0", "Busy 1"]
+    assert len(weekly.entries) == 20 and not weekly.flashes
+
+
+def test_a_monthly_has_thirty_entries_and_nothing_withdrawn(press):
+    press.configure(editions={"daily": "08:00", "monthly": "1 10:30"})
+    for day in range(4):
+        for rank in range(10):
+            press.report(f"R{day}{rank}", 50 - rank)
+        press.next()
+    press.decide("drop", "R00")
+    monthly = run_until(press, "monthly/2027-01")
+
+    assert len(monthly.entries) == 30 and "R00" not in titles(monthly.entries)
+    assert monthly.corrections == ()
+
+
+def test_a_weekly_includes_the_daily_that_shares_its_cutoff_and_the_next_one_does_not(press):
+    press.configure(editions={"daily": "08:00", "weekly": "thu 08:00"})
+    press.publish(days=2)
+    press.report("Wednesday")
+
+    assert titles(run_until(press, "weekly/2027-W01").entries) == ["Wednesday"]
+    assert run_until(press, "weekly/2027-W02").quiet
+
+
+def test_a_weekly_with_no_daily_comes_out_on_the_first_run_and_then_takes_the_news(first):
+    first.configure(editions={"weekly": "fri 17:00", "monthly": "1 10:00"})
+    first.report("At the start")
+    [opening] = first.publish()
+    for rank in range(25):
+        first.report(f"R{rank}", 90 - rank)
+    weekly = first.next()
+
+    assert (opening.kind, titles(opening.entries)) == ("weekly", ["At the start"])
+    assert (weekly.id, weekly.covers_from, len(weekly.everything)) == (
+        "weekly/2027-W01",
+        opening.covers_to,
+        20,
+    )
+    assert len(run_until(first, "monthly/2027-01").entries) == 21
+
+
+def test_changing_between_daily_and_weekly_leaves_no_gap(press):
+    last = press.next()
+    for editions in ({"weekly": "mon 10:00"}, BOTH):
+        press.configure(editions=editions)
+        press.report(f"With {len(editions)}")
+        edition = press.next()
+        assert (edition.covers_from, titles(edition.entries)) == (last.covers_to, [f"With {len(editions)}"])
+        last = edition

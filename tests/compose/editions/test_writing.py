@@ -1,0 +1,109 @@
+import pytest
+
+from nichewire.records.edition import StoryOverview
+from nichewire.records.event import HOT_NOW, Heat, HotList
+from tests.fakes.provider import Provider
+
+
+def says(text):
+    return lambda _: {"text": text, "names": []}
+
+
+@pytest.fixture
+def provider(press, web):
+    provider = Provider(web)
+    provider.answers = {
+        "overview": says("The harbour has a new ferry."),
+        "introduction": says("The boats are late."),
+        "story": says("The ferry is now in service."),
+    }
+    press.configure(focus="Boats", models={"main": provider.model()})
+    return provider
+
+
+def heat(press, event):
+    hot = HotList(id=HOT_NOW, at=press.now, events=[Heat(event=event, heat=20, participants=2, trend="new")])
+    press.rows(HotList).update(HOT_NOW, lambda _: hot)
+
+
+def test_a_model_writes_the_overview_and_introduces_sections_of_three(press, provider):
+    press.configure(editions={"highlights": 0})
+    for rank, category in enumerate("xaaabb"):
+        press.report(f"R{rank}", 90 - rank, category=category)
+    daily = press.next()
+
+    assert (daily.overview, daily.overview_by_model) == ("The harbour has a new ferry.", True)
+    assert [(each.introduction, each.by_model) for each in daily.sections] == [
+        ("The boats are late.", True),
+        ("", False),
+    ]
+    press.decide("drop", "R5")
+    amended = press.shown(daily.id)
+    assert (amended.overview, amended.sections[0].introduction) == ("", "")
+
+
+def test_a_long_text_is_cut_at_a_sentence(press, provider):
+    provider.answers["overview"] = says("The harbour has a new ferry. " * 40)
+    press.report("Ferry")
+    overview = press.next().overview
+    assert 400 < len(overview) <= 520 and overview.endswith("ferry.")
+
+
+def test_a_text_that_the_entries_do_not_bear_out_is_tried_once_more_and_left_out(press, provider):
+    provider.answers["overview"] = says("The ferry cost 17 million.")
+    press.report("Ferry")
+    daily = press.next()
+    assert (daily.overview, daily.overview_by_model, len(provider.asked("overview"))) == ("", False, 2)
+
+
+def test_a_model_outage_is_not_a_broken_day(press, provider):
+    provider.down = 500
+    press.report("Ferry")
+    daily = press.next()
+    assert (len(daily.entries), daily.overview, daily.published) == (1, "", daily.covers_to)
+
+
+def test_a_quiet_day_costs_nothing(press, provider):
+    assert press.next().quiet and provider.calls == []
+
+
+def test_a_storys_overview_is_written_once_and_again_only_after_a_development(press, provider):
+    press.event("Ferry", voices=2)
+    press.report("Cold")
+    heat(press, "Ferry")
+    press.tick()
+    press.report("Ferry 3", event="Ferry")
+    press.tick(minutes=5)
+    [overview] = press.rows(StoryOverview).timeline()
+    assert (overview.id, overview.text, len(provider.asked("story"))) == (
+        "Ferry",
+        "The ferry is now in service.",
+        1,
+    )
+
+    press.report("Breakdown", develops="Ferry")
+    press.tick(minutes=5)
+    assert "Breakdown" in str(provider.asked("story")[1])
+    press.next()
+    assert {each.id for each in press.rows(StoryOverview).range()} == {"Ferry", "Cold"}
+    assert len(provider.asked("story")) == 3
+
+
+def test_a_story_is_not_written_up_from_headlines_or_private_material(press, provider):
+    press.event("Ferry", voices=2, lead="")
+    press.report("Secret", event="Ferry", private=True)
+    heat(press, "Ferry")
+    press.tick()
+    assert provider.calls == []
+
+
+def test_a_withdrawn_report_takes_the_storys_overview_with_it_even_with_no_model_left(press, provider):
+    press.event("Ferry", voices=2)
+    press.report("Pier")
+    press.next()
+    press.configure(models={})
+    press.decide("drop", "Ferry 2")
+    press.tick()
+
+    overviews = {each.id: (bool(each.text), each.written) for each in press.rows(StoryOverview).range()}
+    assert overviews["Ferry"] == (False, press.now) and overviews["Pier"][0]
