@@ -8,13 +8,14 @@ from nichewire.config.delivery import Delivering
 from nichewire.config.editions import Composing
 from nichewire.config.fields import Language, Zone
 from nichewire.config.grouping import Clustering
+from nichewire.config.learning import Learning
 from nichewire.config.models import Judging
 from nichewire.config.scoring import Scoring
 from nichewire.config.site import Publishing
 from nichewire.config.sources import Collecting
 
 
-class Niche(Delivering, Publishing, Composing, Clustering, Judging, Scoring, Collecting):
+class Niche(Delivering, Publishing, Composing, Clustering, Judging, Learning, Scoring, Collecting):
     """A Nichewire niche."""
 
     # These two are filled in when the files are compiled.

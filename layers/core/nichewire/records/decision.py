@@ -24,12 +24,19 @@ class Decision(Stored):
 
     action: Action
     materials: tuple[str, ...]  # two for merge and apart, else one
+    source: str = ""  # the id of the first material's source, whose weight learns from it
+    overrules: str = ""  # what had stopped the material, where the decision sent it back to analyze
+    parted_from: tuple[str, ...] = ()  # for a split, the first of those that shared its event
     wording: Wording = Wording()
     note: str = ""
     who: str
     at: Time
     undone_at: Time | None = None
     undone_by: str = ""
+
+    @property
+    def number(self) -> int:
+        return int(self.id)
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Rulings:
     cases: Mapping[str, Decision]
     edits: Mapping[str, Wording]
     regroupings: tuple[Decision, ...]  # merge, split and apart, in order
+
+    def wants(self, material: str) -> bool:
+        """An editor asked for it, so neither a filter nor its age stops it."""
+        return material in self.restored or material in self.pinned or material in self.cases
 
 
 def rulings(decisions: Iterable[Decision]) -> Rulings:

@@ -1,0 +1,188 @@
+"""Writes an editor's decisions into the niche's log. The stages apply them at the next tick."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from nichewire.alerts import clear_alert
+from nichewire.errors import Refusal
+from nichewire.home import Home
+from nichewire.records.decision import Action, Decision, Rulings, Wording, rulings
+from nichewire.records.hold import WHOLE_HOME, Hold
+from nichewire.records.material import Material
+from nichewire.storage.events import resolve_events
+from nichewire.storage.ports import Span
+from nichewire.storage.rows import DEPLOYMENT, MAX_CONFLICTS
+
+DONE: dict[Action, str] = {
+    "drop": "Dropped",
+    "restore": "Restored",
+    "pin": "Pinned",
+    "edit": "Edited",
+    "case": "Marked as a case",
+    "merge": "Merged",
+    "split": "Split off",
+    "apart": "Kept apart",
+}
+PAIRED = ("merge", "apart")
+WANTING = ("restore", "pin", "case")
+COMPANY_KEPT = 5  # every stage reads the log, so its rows stay small
+LONGEST = {"headline": 300, "summary": 2000, "category": 60, "note": 500}
+
+
+@dataclass(frozen=True)
+class Logged:
+    decision: Decision
+    materials: tuple[Material, ...]  # those that are still stored
+
+    def __str__(self) -> str:
+        titles = " and ".join(f"“{material.title}”" for material in self.materials) or "an expired item"
+        return f"{DONE[self.decision.action]}: {titles}"
+
+
+def standing_of(home: Home, niche: str) -> Rulings:
+    return rulings(home.rows(Decision, niche).range())
+
+
+def decide(
+    home: Home,
+    niche: str,
+    action: Action,
+    materials: Sequence[Material],
+    who: str,
+    wording: Wording | None = None,
+    note: str = "",
+) -> Logged:
+    """Deciding what is already in force adds nothing to the log, and gives the earlier decision."""
+    refuse_if_held(home)
+    first, standing = materials[0], standing_of(home, niche)
+    is_copy = first.grouping and first.grouping.copy_of
+    if action == "restore" and is_copy and first.id not in standing.dropped and not _obstacle(first):
+        action = "split"
+    texts = _tidied((wording or Wording()).model_dump() | {"note": note})
+    decision = Decision(
+        id="",
+        action=action,
+        materials=tuple(material.id for material in materials),
+        source=first.origin.source,
+        overrules=_obstacle(first) if action in WANTING else "",
+        parted_from=_company(home, niche, first) if action == "split" else (),
+        note=texts.pop("note"),
+        wording=Wording(**texts),
+        who=who,
+        at=home.now(),
+    )
+    _check(decision, materials)
+    stored = _in_force(decision, standing) or _append(home, niche, decision)
+    if decision.overrules:
+        _analyze_again(home, niche, first.id)
+    return Logged(stored, tuple(materials))
+
+
+def undo(home: Home, niche: str, number: int | None, who: str) -> Logged:
+    """Without a number, the latest decision in force."""
+    refuse_if_held(home)
+    rows = home.rows(Decision, niche)
+    log = list(rows.range())
+    chosen = [each for each in log if (not each.undone_at if number is None else each.number == number)]
+    if not chosen:
+        missing = "no decision in force" if number is None else f"no decision {number}"
+        raise Refusal(f"{niche} has {missing}. `nichewire decisions {niche}` lists them.")
+    decision = chosen[-1]
+    if not decision.undone_at:
+        decision = decision.but(undone_at=home.now(), undone_by=who)
+        rows.put(decision)
+    if any(each.overrules and each.materials == decision.materials for each in log):
+        _analyze_again(home, niche, decision.materials[0])
+    return with_materials(home, niche, [decision])[0]
+
+
+def latest_decisions(home: Home, niche: str, limit: int | None = None) -> list[Logged]:
+    return with_materials(home, niche, home.rows(Decision, niche).range(Span(backwards=True, limit=limit)))
+
+
+def with_materials(home: Home, niche: str, decisions: Iterable[Decision]) -> list[Logged]:
+    decisions = list(decisions)
+    found = home.rows(Material, niche).get_many({key for each in decisions for key in each.materials})
+    return [Logged(each, tuple(found[key] for key in each.materials if key in found)) for each in decisions]
+
+
+def retry(home: Home, niche: str, material: Material | None = None) -> int:
+    """Puts a parked material, or all of them, back where they waited. Returns how many."""
+    refuse_if_held(home)
+    rows = home.rows(Material, niche)
+    if material and not material.parked:
+        raise Refusal(f"“{material.title}” is not parked. `nichewire why` says where it stands.")
+    keys = [material.id] if material else rows.waiting_ids("parked")
+    freed = rows.update_many(keys, lambda _, old: old and old.but(parked=None))
+    if next(rows.waiting("parked"), None) is None:
+        clear_alert(home, niche, "parked", "No item is parked any more.")
+    return len(freed)
+
+
+def refuse_if_held(home: Home) -> None:
+    if hold := home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME):
+        fix = f" Add --stack {hold.moved_to}." if hold.moved_to else ""
+        raise Refusal(f"Nothing was changed. {hold.reason}{fix}")
+
+
+def _obstacle(material: Material) -> str:
+    """What keeps it from reaching an event, unless an editor asks for it."""
+    if material.analysis and material.analysis.filtered:
+        return material.analysis.filtered
+    if material.grouping:
+        return ""
+    return {"backfill": "it is backfill", "held": "it has no date"}.get(
+        material.state, "it was still waiting"
+    )
+
+
+def _company(home: Home, niche: str, material: Material) -> tuple[str, ...]:
+    events = resolve_events(home, niche, [material.grouping.event] if material.grouping else [])
+    others = [member for event in events.values() for member in event.members if member != material.id]
+    return tuple(others[:COMPANY_KEPT])
+
+
+def _tidied(texts: dict[str, str]) -> dict[str, str]:
+    tidy = {name: " ".join(text.split()) for name, text in texts.items()}
+    for name, text in tidy.items():
+        if len(text) > LONGEST[name]:
+            raise Refusal(f"The {name} has {len(text):,} characters. Shorten it to {LONGEST[name]:,}.")
+    return tidy
+
+
+def _check(decision: Decision, materials: Sequence[Material]) -> None:
+    action = decision.action
+    if len(set(decision.materials)) != (2 if action in PAIRED else 1):
+        raise Refusal("Name two different items." if action in PAIRED else "Name one item.")
+    if action == "edit" and decision.wording == Wording():
+        raise Refusal("Nothing was changed. Give a new headline, summary or category.")
+    for material in materials:
+        if action in (*WANTING, "edit") and material.origin.signal:
+            raise Refusal(f"“{material.title}” came only from signal sources, whose items are never shown.")
+        if action in (*PAIRED, "split") and not (material.grouping or material.waits_for):
+            raise Refusal(f"“{material.title}” is in no event: {_obstacle(material)}. Restore it first.")
+
+
+def _in_force(decision: Decision, standing: Rulings) -> Decision | None:
+    key = decision.materials[0]
+    alike = {
+        "drop": standing.dropped.get(key),
+        "restore": standing.restored.get(key),
+        "pin": standing.pinned.get(key),
+        "case": standing.cases.get(key),
+    }.get(decision.action, standing.regroupings[-1] if standing.regroupings else None)
+    same = alike and (alike.action, set(alike.materials)) == (decision.action, set(decision.materials))
+    return alike if same else None
+
+
+def _append(home: Home, niche: str, decision: Decision) -> Decision:
+    rows = home.rows(Decision, niche)
+    for _ in range(MAX_CONFLICTS):
+        last = next(rows.range(Span(backwards=True, limit=1)), None)
+        if stored := rows.put(decision.but(id=f"{last.number + 1 if last else 1:08}")):
+            return stored
+    raise Refusal("Others are deciding too fast for this decision to be logged. Try again.")
+
+
+def _analyze_again(home: Home, niche: str, key: str) -> None:
+    home.rows(Material, niche).update(key, lambda old: old and old.but(waits_for="analyze", parked=None))

@@ -1,0 +1,62 @@
+"""From a link, as anyone might spell it, to the material or to the sources that should have carried it."""
+
+from urllib.parse import urlsplit
+
+from nichewire.config.niche import Niche
+from nichewire.config.sources import Source
+from nichewire.errors import Refusal
+from nichewire.home import Home
+from nichewire.ids import digest
+from nichewire.net.links import normalise, web_link
+from nichewire.records.material import Material
+
+RECENT = 1000  # materials searched for a source that carries a site which is not its own
+WRAPPING = " \t\r\n<>\"'“”"
+
+
+def find_material(home: Home, niche: str, typed: str) -> Material | None:
+    """`typed` is a link or a material's id."""
+    keys = [typed.strip()] if typed.strip().isalnum() and len(typed) < 100 else []
+    if link := typed_link(typed):
+        plain, fragment = normalise(link), link.partition("#")[2]
+        keys += [digest(plain, fragment), digest(plain)]
+    return next(iter(home.rows(Material, niche).get_many(keys).values()), None)
+
+
+def material_at(home: Home, niche: str, typed: str) -> Material:
+    if material := find_material(home, niche, typed):
+        return material
+    raise Refusal(f"{niche} holds no item at {typed}. `nichewire why {niche} URL` says what became of it.")
+
+
+def typed_link(typed: str) -> str:
+    """With or without its scheme, in brackets, or copied out of HTML. Empty if it is no link."""
+    text = typed.strip(WRAPPING).replace("&amp;", "&")
+    return web_link(text if "://" in text.partition("?")[0] else f"https://{text.removeprefix('//')}")
+
+
+def likely_sources(home: Home, niche: Niche, link: str) -> list[Source]:
+    """Those on the link's site, the closest address first, or else those that lately carried that site."""
+    site, address = _site(link), normalise(link).lower()
+    own = [source for source in niche.sources if source.url and _related(site, _site(source.url))]
+    # On a platform, a source stands for one account.
+    own = [source for source in own if source.subject.lower() in address]
+    if own:
+        return sorted(own, key=lambda source: -len(_steps(source.url) & _steps(link)))
+    recent = home.rows(Material, niche.name).timeline(newest_first=True, limit=RECENT)
+    carriers = {seen.source for each in recent if _site(each.url) == site for seen in each.sightings}
+    return [source for source in niche.sources if source.key in carriers]
+
+
+def _site(link: str) -> str:
+    return (urlsplit(link).hostname or "").removeprefix("www.")
+
+
+def _steps(link: str) -> set[str]:
+    return {_site(link), *urlsplit(link).path.split("/")}
+
+
+def _related(one: str, other: str) -> bool:
+    """Feeds often live on a host of their own, as feeds.example.com does."""
+    other = other.removeprefix("feeds.").removeprefix("rss.")
+    return bool(other) and (f".{one}".endswith(f".{other}") or other.endswith(f".{one}"))
