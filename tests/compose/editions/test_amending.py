@@ -101,6 +101,13 @@ def test_a_pin_makes_a_new_lead_and_does_not_run_again_tomorrow(out):
     assert out.next().quiet
 
 
+def test_a_decision_counts_as_later_even_if_the_editors_clock_is_behind(out):
+    out.wait(days=-2)
+    out.decide("pin", "Delta")
+    daily = out.shown(DAILY)
+    assert (daily.entries[0].title, daily.corrections[0].at) == ("Delta", daily.published)
+
+
 def test_an_edit_rewords_an_entry_or_a_development(out):
     out.decide("edit", "Beta", headline="Beta, corrected")
     last = out.decide("edit", "Beta", summary="It was four, not five.", note="The figure was wrong.")

@@ -1,6 +1,6 @@
 """Applies editors' decisions to a published edition. The record itself never changes.
 
-A decision that was already in force when the edition was chosen finds nothing left to do, and leaves no note.
+Whether a decision came after the edition is told by its id, since an editor's clock is not ours.
 """
 
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -12,9 +12,13 @@ from nichewire_compose.editions.sections import tidied
 
 
 def amended(
-    edition: Edition, standing: Rulings, edits: Sequence[Decision], hidden: Container[str]
+    edition: Edition, standing: Rulings, edits: Sequence[Decision], hidden: Container[str], unseen: str
 ) -> Edition:
-    """`edits` are the decisions behind `standing.edits`. `hidden` materials leave with no note."""
+    """`edits` are the decisions behind `standing.edits`.
+
+    `hidden` materials leave with no note. Nor is there one for a decision up to the id `unseen`, which mended
+    what no reader had yet been shown.
+    """
     shown = edition.materials
     gone = {material for material in shown if material in standing.dropped or material in hidden}
     draft = _Amending(edition)
@@ -24,16 +28,16 @@ def amended(
         if material not in hidden:
             draft.note(standing.dropped[material], "withdrawn")
     for decision in standing.regroupings:
-        if decision.at >= edition.published and decision.action != "apart":
+        if decision.id > edition.decided and decision.action != "apart":
             (draft.merge if decision.action == "merge" else draft.split)(decision)
     for material, decision in {each.materials[0]: each for each in edits if not each.undone_at}.items():
         draft.edit(decision.but(wording=standing.edits.get(material, decision.wording)))
     for decision in sorted(standing.pinned.values(), key=lambda decision: decision.id):
         draft.pin(decision)
     for material, decision in standing.restored.items():
-        if decision.at > edition.published and material in shown - gone:
+        if decision.id > edition.decided and material in shown - gone:
             draft.note(decision, "restored")
-    return draft.result()
+    return draft.result(unseen)
 
 
 class _Amending:
@@ -100,7 +104,7 @@ class _Amending:
 
         def edited(entry: Entry) -> Entry:
             # An earlier edit of a lesser report has already lost to that of the best.
-            applies = material == entry.material or decision.at >= self._edition.published
+            applies = material == entry.material or decision.id > self._edition.decided
             return _with_steps(
                 reworded(entry, wording) if applies and _links(entry, material) else entry, retitled
             )
@@ -112,14 +116,12 @@ class _Amending:
 
     def pin(self, decision: Decision) -> None:
         entry = self._entry_with(decision.materials[0])
-        if entry and decision.at >= self._edition.published and not (entry.pinned and entry.role == "lead"):
-            moves = entry is not self._entries[0] or entry.role != "lead"
+        if entry and decision.id > self._edition.decided and entry is not self._lead():
             self._entries.remove(entry)
             self._entries.insert(0, entry.but(role="entry", pinned=True))
-            if moves:
-                self.note(decision, "pinned")
+            self.note(decision, "pinned")
 
-    def result(self) -> Edition:
+    def result(self, unseen: str) -> Edition:
         edition = self._edition
         if not self._notes and not self._text_changed:
             return edition
@@ -132,22 +134,26 @@ class _Amending:
             flashes=parts["flash"],
             cases=parts["case"],
             notes=parts["note"],
-            corrections=tuple(sorted(self._corrections(), key=lambda correction: correction.at)),
+            corrections=tuple(sorted(self._corrections(unseen), key=lambda correction: correction.at)),
         )
         if self._text_changed:  # what a model wrote about the old text may repeat it
             sections = tuple(section.but(introduction="", by_model=False) for section in edition.sections)
             edition = edition.but(overview="", overview_by_model=False, sections=sections)
         return tidied(edition)
 
-    def _corrections(self) -> Iterable[Correction]:
+    def _corrections(self, unseen: str) -> Iterable[Correction]:
         """Made last, from what is left, so that none can repeat what has been withdrawn."""
         corrections = {}
         for decision, kind in self._notes:
             entry = self._entry_with(decision.materials[0])
             at = max(decision.at, self._edition.published)
             title, note = (entry.title, decision.note) if entry else ("", "")
-            corrections[at, kind, title, note] = Correction(at=at, kind=kind, note=note, title=title)
+            if decision.id > unseen:
+                corrections[at, kind, title, note] = Correction(at=at, kind=kind, note=note, title=title)
         return corrections.values()
+
+    def _lead(self) -> Entry | None:
+        return next(iter(self._having("lead", "highlight", "entry")), None)
 
     def _having(self, *roles: str) -> tuple[Entry, ...]:
         return tuple(entry for entry in self._entries if entry.role in roles)

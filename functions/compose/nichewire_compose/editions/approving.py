@@ -10,7 +10,7 @@ from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.edition import Edition, Listing
-from nichewire_compose.editions.showing import shown_edition
+from nichewire_compose.editions.showing import last_decision, shown_edition
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ def listing_for(edition: Edition, niche: Niche) -> Listing:
         covers_to=edition.covers_to,
         published=edition.published,
         quiet=edition.quiet,
+        decided=edition.decided,
         draft=draft,
         approval_ends=edition.published + limit * MINUTE if limit else None,
     )
@@ -76,10 +77,10 @@ def release_overdue(home: Home, niche: str) -> None:
 
 
 def _release(home: Home, niche: str, listing: Listing, approved: str) -> None:
-    def released(old: Listing | None) -> Listing | None:
-        return old.but(draft=False, released=home.now(), approved=approved) if old and old.draft else None
-
-    home.rows(Listing, niche).update(listing.id, released)
+    release = {"released": home.now(), "approved": approved, "seen_after": last_decision(home, niche)}
+    home.rows(Listing, niche).update(
+        listing.id, lambda old: old.but(draft=False, **release) if old and old.draft else None
+    )
     how = "was approved" if approved else "went out unapproved, at its time limit"
     clear_alert(home, niche, _topic(listing), f"The edition {listing.id} {how}.")
 

@@ -11,6 +11,7 @@ from nichewire.storage.events import resolve_events
 from nichewire.storage.ports import LAST, Span
 from nichewire_compose.editions.showing import shown_edition
 
+EDITIONS_PER_RUN = 8
 SECOND = timedelta(seconds=1)
 
 
@@ -26,8 +27,11 @@ class Told:
 def latest_listings(home: Home, niche: str) -> dict[Kind, Listing]:
     """The newest of each kind. They are read by id, since the timeline's index may lag."""
     rows = home.rows(Listing, niche)
-    spans = {kind: Span(f"{kind}/", f"{kind}/{LAST}", backwards=True, limit=1) for kind in get_args(Kind)}
-    return {kind: listing for kind, span in spans.items() for listing in rows.range(span)}
+    return {kind: listing for kind in get_args(Kind) for listing in rows.range(_newest(kind, 1))}
+
+
+def _newest(kind: Kind, count: int) -> Span:
+    return Span(f"{kind}/", f"{kind}/{LAST}", backwards=True, limit=count)
 
 
 def last_of_the_news(latest: dict[Kind, Listing]) -> Listing | None:
@@ -42,7 +46,7 @@ def told_between(home: Home, niche: str, after: datetime, until: datetime, stand
     # A catch-up asks for an edition that it has only just listed, which the index may not have yet.
     listings = {each.id: each for each in rows.timeline(after + SECOND, until + SECOND)}
     for kind in get_args(Kind):
-        newest = rows.range(Span(f"{kind}/", f"{kind}/{LAST}", backwards=True, limit=8))
+        newest = rows.range(_newest(kind, EDITIONS_PER_RUN))
         listings |= {each.id: each for each in newest if after < each.covers_to <= until}
     editions = [
         edition

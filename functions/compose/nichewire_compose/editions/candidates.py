@@ -25,7 +25,8 @@ class Scope:
     first: bool  # the niche's first edition, which takes all there is and fills up from the archive
     private: bool
     standing: Rulings
-    recalled: frozenset[str] = frozenset()  # what editors have asked for since the last edition
+    decided: str  # the id of the last decision
+    recalled: frozenset[str]  # what editors have asked for since the last edition
 
     def is_due(self, material: Material) -> bool:
         return self.first or material.at < self.cutoff

@@ -18,6 +18,7 @@ from nichewire_compose.editions.entries import entry_for, in_order, step_of, wit
 from nichewire_compose.editions.notes import noted
 from nichewire_compose.editions.readiness import sources_read
 from nichewire_compose.editions.sections import with_sections
+from nichewire_compose.editions.showing import last_decision
 from nichewire_compose.editions.surveying import Survey, Surveyor
 
 MEMORY = 7 * DAY
@@ -25,11 +26,12 @@ MEMORY = 7 * DAY
 
 def next_slot(niche: Niche, latest: dict[Kind, Listing], now: datetime) -> Slot | None:
     kinds, last = scheduled_kinds(niche), last_of_the_news(latest)
-    if not kinds or not latest:
-        return first_slot(niche, kinds[0], now) if kinds else None
+    if not kinds:
+        return None
+    if last is None:
+        return first_slot(niche, kinds[0], now)
     own = latest.get(kinds[0])
-    after = (last or max(latest.values(), key=lambda listing: listing.covers_to)).covers_to
-    return next(slots_after(niche, kinds[0], after, own.id if own else ""))
+    return next(slots_after(niche, kinds[0], last.covers_to, own.id if own else ""))
 
 
 def draft_edition(home: Home, niche: Niche) -> Edition | None:
@@ -44,11 +46,12 @@ def draft_edition(home: Home, niche: Niche) -> Edition | None:
 
 
 def surveyor_for(home: Home, niche: Niche, survey: Survey, last: Listing | None) -> Surveyor:
+    decided = last_decision(home, niche.name)
     standing = rulings(home.rows(Decision, niche.name).range())
     wishes = (*standing.pinned.items(), *standing.restored.items(), *standing.cases.items())
-    recalled = frozenset(key for key, decision in wishes if not last or decision.at >= last.covers_to)
+    recalled = frozenset(key for key, decision in wishes if not last or decision.id > last.decided)
     return Surveyor(
-        home, niche.name, Scope(survey.cutoff, not last, niche.private, standing, recalled), survey
+        home, niche.name, Scope(survey.cutoff, not last, niche.private, standing, decided, recalled), survey
     )
 
 
@@ -76,6 +79,7 @@ def compose_news(
         covers_from=last.covers_to if last else survey.cutoff - DAY,
         covers_to=survey.cutoff,
         published=home.now(),
+        decided=surveyor.scope.decided,
         entries=with_roles(entries(choice.entries), settings.highlights),
         flashes=entries(choice.flashes, role="flash"),
         cases=entries(choice.cases, role="case"),

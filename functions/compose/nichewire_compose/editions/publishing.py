@@ -18,7 +18,12 @@ from nichewire.records.edition import Edition, Kind, Listing
 from nichewire.schedule import Slot, scheduled_kinds, slots_after
 from nichewire.storage.editions import create_edition, load_edition
 from nichewire_compose.editions.approving import announce_draft, listing_for, release_overdue
-from nichewire_compose.editions.archive import last_of_the_news, latest_listings, told_between
+from nichewire_compose.editions.archive import (
+    EDITIONS_PER_RUN,
+    last_of_the_news,
+    latest_listings,
+    told_between,
+)
 from nichewire_compose.editions.news import compose_news, next_slot, surveyor_for
 from nichewire_compose.editions.placing import (
     forget_placements,
@@ -28,13 +33,13 @@ from nichewire_compose.editions.placing import (
 )
 from nichewire_compose.editions.readiness import is_idle, is_ready, report_caught_up, report_late
 from nichewire_compose.editions.reviews import compose_review
+from nichewire_compose.editions.showing import last_decision
 from nichewire_compose.editions.stories import retract_overviews, write_overviews
 from nichewire_compose.editions.surveying import Survey
 from nichewire_compose.editions.writing import leaving_time, with_overview
 
 log = logging.getLogger("nichewire")
 
-EDITIONS_PER_RUN = 8
 PERIODS = {"weekly": 7 * DAY, "monthly": 31 * DAY}
 
 
@@ -141,11 +146,13 @@ class _Run:
 
     def _review(self, slot: Slot) -> Edition | None:
         home, name, own = self.home, self.niche.name, self.latest.get(slot.kind)
-        period = PERIODS[slot.kind]
-        unbroken = own and slot.cutoff - own.covers_to < 3 * period
-        start = own.covers_to if own and unbroken else slot.cutoff - period
+        period, decided = PERIODS[slot.kind], last_decision(home, name)
+        if own and slot.cutoff - own.covers_to < 3 * period:
+            start = own.covers_to
+        else:
+            start = next(slots_after(self.niche, slot.kind, slot.cutoff - period - DAY)).cutoff
         told = told_between(home, name, start, slot.cutoff, rulings(home.rows(Decision, name).range()))
-        return self._create(compose_review(self.niche, slot, start, told, home.now()))
+        return self._create(compose_review(self.niche, slot, start, told, home.now()).but(decided=decided))
 
     def _create(self, edition: Edition) -> Edition | None:
         edition = with_overview(self.home, self.niche, edition)

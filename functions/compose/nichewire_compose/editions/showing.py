@@ -6,6 +6,7 @@ from nichewire.records.decision import Decision, Rulings
 from nichewire.records.edition import Edition, Listing
 from nichewire.records.material import Material
 from nichewire.storage.editions import load_edition
+from nichewire.storage.ports import LAST, Span
 from nichewire_compose.editions.amending import amended
 
 
@@ -18,12 +19,11 @@ def shown_edition(home: Home, niche: str, edition_id: str, standing: Rulings) ->
     decisions = home.rows(Decision, niche).range() if edited else ()
     edits = [each for each in decisions if each.action == "edit" and each.materials[0] in edited]
     live = live_niche(home, niche) if record.private else None
-    edition = amended(record, standing, edits, hidden=() if live and live.private else record.private)
+    hidden = () if live and live.private else record.private
+    edition = amended(record, standing, edits, hidden, unseen="")
     listing = home.rows(Listing, niche).get(edition_id) if edition.corrections else None
     if listing and (listing.draft or listing.released):
-        # Readers never saw what was mended in a draft.
-        later = (each for each in edition.corrections if listing.released and each.at > listing.released)
-        return edition.but(corrections=tuple(later))
+        return amended(record, standing, edits, hidden, unseen=LAST if listing.draft else listing.seen_after)
     return edition
 
 
@@ -39,3 +39,8 @@ def editions_touched(home: Home, niche: str, decision: Decision) -> list[str]:
         and (record := load_edition(home.bucket, niche, listing.id))
         and not record.materials.isdisjoint(decision.materials)
     ]
+
+
+def last_decision(home: Home, niche: str) -> str:
+    """Its id, or nothing."""
+    return next((each.id for each in home.rows(Decision, niche).range(Span(backwards=True, limit=1))), "")

@@ -97,6 +97,7 @@ class Edition(Document):
     covers_from: Time
     covers_to: Time
     published: Time
+    decided: str = ""  # the id of the last decision that was known when it was chosen
     overview: str = ""  # empty unless a model wrote one
     overview_by_model: bool = False
     sections: tuple[Section, ...] = ()
@@ -136,6 +137,8 @@ class Listing(Stored):
     draft: bool = False  # it waits for approval, and is neither shown nor sent
     approval_ends: Time | None = None  # when a draft goes out unapproved
     released: Time | None = None  # when it ceased to be a draft
+    decided: str = ""  # as in its record
+    seen_after: str = ""  # the id of the last decision that was made while it was a draft
     approved: str = ""  # the hash that an editor approved
     review: bool = False  # it looks back over other editions, and considers no material itself
     unplaced: int = 0  # how many of the materials that it considered have yet to get their placement
