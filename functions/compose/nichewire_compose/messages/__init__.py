@@ -12,18 +12,30 @@ from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from functools import cache
 from importlib.resources import files
+from typing import Protocol
 
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_skeleton
 from babel.numbers import format_decimal
 
 from nichewire.config.niche import Niche
-from nichewire.records.edition import Edition
+from nichewire.records.edition import Correction, Edition, Kind
 from nichewire.text.sentences import join
 
 Message = str | Mapping[str, str]
 
 BLANK = re.compile(r"\{(\w+)\}")
+
+
+class Dated(Protocol):
+    """An edition, or as much of one as names it."""
+
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def key(self) -> str: ...
+    @property
+    def covers_to(self) -> datetime: ...
 
 
 @dataclass(frozen=True)
@@ -41,9 +53,12 @@ class Messages:
 
         def filled(blank: re.Match[str]) -> str:
             value = values.get(blank[1], blank[0])
-            return format_decimal(value, locale=self.locale) if isinstance(value, int) else str(value)
+            return self.number(value) if isinstance(value, int) else str(value)
 
         return BLANK.sub(filled, text)
+
+    def number(self, value: int) -> str:
+        return format_decimal(value, locale=self.locale)
 
     def local_day(self, moment: date) -> date:
         return moment.astimezone(self.zone).date() if isinstance(moment, datetime) else moment
@@ -65,12 +80,12 @@ class Messages:
         """`18:30`."""
         return format_skeleton("Hm", moment, self.zone, locale=self.locale)
 
-    def edition_name(self, edition: Edition) -> str:
+    def edition_name(self, edition: Dated) -> str:
         """`Daily, January 4, 2027`."""
         kind = self(edition.kind)
         return self("edition_name", kind=kind, period=self.period(edition))
 
-    def period(self, edition: Edition) -> str:
+    def period(self, edition: Dated) -> str:
         """`January 4, 2027`, `Week 1, 2027` or `January 2027`."""
         if edition.kind == "weekly":
             year, _, week = edition.key.partition("-W")
@@ -102,9 +117,12 @@ class Messages:
             return edition.overview
         if edition.quiet:
             return self("quiet")
-        stories = sum(map(len, (edition.entries, edition.flashes, edition.cases, edition.notes)))
+        stories = len(edition.everything)
         held = self("edition_holds", count=stories)
         return join([held, self.counts(edition)]) if edition.counts.materials else held
+
+    def correction(self, correction: Correction) -> str:
+        return join([self(f"correction_{correction.kind}", title=correction.title), correction.note]).strip()
 
 
 def messages_for(niche: Niche, *packages: str) -> Messages:

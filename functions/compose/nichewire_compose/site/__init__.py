@@ -1,1 +1,1 @@
-"""The static site."""
+"""The static site. `building` decides whether there is work, and `updating` does it."""

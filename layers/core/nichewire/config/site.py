@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from nichewire.config.fields import Address, Settings
 from nichewire.secrets import PLACEHOLDER
 
+ACCENT = "#a8321f"
 PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 LOGO = re.compile(
     r"data:(image/(?:svg\+xml|png|jpeg|webp));base64,((?:[\w+/]{4})*(?:[\w+/]{2}[\w+/=]=)?)", re.ASCII
@@ -50,7 +51,7 @@ class Publishing(Settings):
     """A private niche has no pages."""
     tagline: str = Field(default="", max_length=200)
     """One line under the title."""
-    accent: Annotated[str, AfterValidator(_colour)] = "#a8321f"
+    accent: Annotated[str, AfterValidator(_colour)] = ACCENT
     """Made darker or lighter where text in it would be hard to read."""
     logo: Annotated[str, AfterValidator(_logo)] = ""
     """From logo.svg, logo.png, logo.jpg or logo.webp."""

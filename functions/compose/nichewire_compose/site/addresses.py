@@ -1,0 +1,50 @@
+"""Where things are, inside a niche's folder. Links name `index.html`, so that pages open from disk too."""
+
+import re
+from typing import Literal
+
+from nichewire.config.niche import Niche
+from nichewire.home import Home
+from nichewire.ids import digest
+from nichewire.records.base import Record
+from nichewire.records.edition import Entry
+
+SLUG_LENGTH = 48
+
+
+class Topic(Record):
+    kind: Literal["category", "entity"]
+    name: str
+
+    @property
+    def folder(self) -> str:
+        """A name that its slug does not spell out gets a digest, so "C++" and "C#" stay apart."""
+        name = self.name.casefold()
+        slug = "-".join(re.findall("[a-z0-9]+", name))[:SLUG_LENGTH]
+        if slug != name.replace(" ", "-"):
+            slug = f"{slug}-{digest(name)[:8]}".lstrip("-")
+        return f"{self.kind}/{slug}"
+
+
+def topics_of(entry: Entry) -> list[Topic]:
+    categories = [Topic(kind="category", name=entry.category)] if entry.category else []
+    return categories + [Topic(kind="entity", name=name) for name in entry.entities]
+
+
+def page(folder: str) -> str:
+    return f"{folder}/index.html"
+
+
+def story_page(story: str) -> str:
+    return page(f"story/{story}")
+
+
+def way_up(path: str) -> str:
+    """What leads from a file back to the folder that `path` starts in."""
+    return "../" * path.count("/")
+
+
+def site_address(home: Home, niche: Niche) -> str:
+    """Of the whole site, ending in a slash, or empty when it is not known."""
+    address = niche.site_url or home.site_url
+    return address and address.rstrip("/") + "/"

@@ -1,0 +1,120 @@
+"""The live lists: the front page and its companions, and the lists by topic, which can wait their turn."""
+
+from collections.abc import Collection, Iterable
+from itertools import groupby
+
+from nichewire.records.edition import Entry
+from nichewire.records.event import Heat
+from nichewire_compose.site import ranking
+from nichewire_compose.site.addresses import page, topics_of
+from nichewire_compose.site.api import HotDocument, LatestDocument, hot_events, to_json
+from nichewire_compose.site.feeds import FEED_FILES, card_items, feed
+from nichewire_compose.site.memory import Card, StoryPage
+from nichewire_compose.site.press import Press
+
+SELECTED_FEEDS = tuple(f"selected/{name}" for name in FEED_FILES)
+CASES = page("cases")
+TOPICS = page("topics")
+FEATURED_ENTRIES = 4
+RECENT_EDITIONS = 5
+FRONT_CATEGORIES = 8
+
+
+def lists_of(card: Card) -> list[str]:
+    """The files of the waiting lists that may show a card."""
+    topics = [path for topic in topics_of(card.entry) for path in _topic_files(topic.folder)]
+    return [*SELECTED_FEEDS * card.selected, *topics, *[CASES] * card.case]
+
+
+def every_list(press: Press) -> list[str]:
+    topics = [path for folder in press.memory.topics for path in _topic_files(folder)]
+    return [*SELECTED_FEEDS, *topics, CASES, TOPICS]
+
+
+def _topic_files(folder: str) -> list[str]:
+    feeds = FEED_FILES if folder.startswith("category/") else ()
+    return [page(folder), *(f"{folder}/{name}" for name in feeds)]
+
+
+def write_lists(press: Press, paths: Collection[str]) -> None:
+    members = ranking.by_topic(press.memory.cards.values()) if paths else {}
+    press.writer.write({path: _list_file(press, path, members) for path in paths})
+
+
+def _list_file(press: Press, path: str, members: dict[str, list[Card]]) -> str:
+    cards, topics, title = press.memory.cards.values(), press.memory.topics, press.niche.title
+    if path == TOPICS:
+        shown = [
+            (topic, ranking.newest(members[folder], 1)[0])
+            for folder, topic in sorted(topics.items(), key=lambda pair: pair[1].name.casefold())
+            if folder in members
+        ]
+        return press.render("topics.html", path, topics=shown)
+    if path == CASES:
+        cases = ranking.newest((card for card in cards if card.case), ranking.CASE_PLACES)
+        return press.render("list.html", path, topic=None, days=_days(press, cases))
+    if path in SELECTED_FEEDS:
+        items = card_items(press, path, _selected(press))
+        return feed(press, path, f"{title} · {press.say('selected')}", "index.html", items)
+    folder = path.rpartition("/")[0]
+    topic, own = topics[folder], members.get(folder, [])
+    if path == page(folder):
+        best = ranking.best(own, press.now, ranking.TOPIC_PLACES[topic.kind])
+        return press.render("list.html", path, topic=topic, days=_days(press, best))
+    items = card_items(press, path, ranking.newest(own, ranking.FEED_PLACES))
+    return feed(press, path, f"{title} · {topic.name}", page(folder), items)
+
+
+def write_latest(press: Press) -> None:
+    cards = ranking.newest(press.memory.cards.values(), ranking.ALL_PLACES)
+    latest = LatestDocument(entries=tuple(card.entry for card in _selected(press)))
+    press.writer.write(
+        press.page("all.html", "all", days=_days(press, cards)) | {"api/latest.json": to_json(latest)}
+    )
+
+
+def write_front(press: Press) -> None:
+    memory = press.memory
+    hot, signals = _heated(press, press.hot.events), _heated(press, press.hot.signals)
+    at = press.hot.at if press.hot.version else None
+    document = HotDocument(at=at, events=hot_events(hot), signals=hot_events(signals))
+    press.writer.write({"api/hot.json": to_json(document)})
+    featured = memory.featured.everything[:FEATURED_ENTRIES] if memory.featured else ()
+    above = {entry.event for entry in featured}
+    cards = [card for card in memory.cards.values() if card.selected and card.entry.event not in above]
+    members = ranking.by_topic(memory.cards.values())
+    categories = sorted(
+        (folder for folder in members if folder.startswith("category/")),
+        key=lambda folder: (-min(len(members[folder]), ranking.TOPIC_PLACES["category"]), folder),
+    )
+    notices = sorted(memory.notices.values(), key=lambda notice: (notice.covers_to, notice.id), reverse=True)
+    front = press.render(
+        "front.html",
+        "index.html",
+        today=press.say.local_day(press.now),
+        edition=memory.featured,
+        featured=featured,
+        pages=press.home.rows(StoryPage, press.niche.name).get_many({entry.story for entry in featured}),
+        hot=hot,
+        signals=signals,
+        days=_days(press, ranking.best(cards, press.now, ranking.FRONT_PLACES)),
+        categories=[memory.topics[folder] for folder in sorted(categories[:FRONT_CATEGORIES])],
+        notices=notices[:RECENT_EDITIONS],
+    )
+    press.writer.write({"index.html": front})
+
+
+def _selected(press: Press) -> list[Card]:
+    return ranking.newest(
+        (card for card in press.memory.cards.values() if card.selected), ranking.FEED_PLACES
+    )
+
+
+def _heated(press: Press, heats: Iterable[Heat]) -> list[tuple[Heat, Entry, bool]]:
+    cards = press.memory.cards
+    return [(heat, card.entry, card.has_page) for heat in heats if (card := cards.get(heat.event))]
+
+
+def _days(press: Press, cards: Iterable[Card]) -> list[tuple[object, list[Card]]]:
+    days = groupby(cards, lambda card: press.say.local_day(card.entry.at))
+    return [(day, list(same_day)) for day, same_day in days]

@@ -1,0 +1,68 @@
+"""Reads back what a niche has published."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from pydantic import ValidationError
+
+from nichewire.config.snapshot import live_niches
+from nichewire.errors import Refusal
+from nichewire.home import Home
+from nichewire.records.base import Record
+from nichewire.storage.events import resolve_events
+from nichewire.text.keys import fold
+from nichewire_compose.site.memory import Findable, M, Memory, Month, recall
+from nichewire_compose.site.stories import Story
+
+NAME = re.compile(r"[\w-]{1,64}(/[\w-]{1,64})?", re.ASCII)
+
+
+class Found(Record):
+    stories: tuple[Findable, ...]
+
+
+@dataclass(frozen=True)
+class Published:
+    home: Home
+    niche: str
+
+    def read(self, name: str, kind: type[M]) -> M:
+        """A document of the JSON API, such as `hot` or `daily/2027-01-04`."""
+        blob = self.home.site.get(f"{self.niche}/api/{name}.json") if NAME.fullmatch(name) else None
+        try:
+            return kind.model_validate_json(blob.body if blob else "")
+        except ValidationError:
+            raise Refusal(f'{self.niche} has not published "{name[:130]}".') from None
+
+    def story(self, story: str) -> Story:
+        """By the id of any of its events, merged ones too."""
+        event = resolve_events(self.home, self.niche, [story] if NAME.fullmatch(story) else []).get(story)
+        return self.read(f"story/{event.story if event else story}", Story)
+
+    def search(self, query: str, limit: int) -> Found:
+        words = fold(query).split()
+        if not words:
+            raise Refusal("The query is empty. Give a word or a few.")
+
+        def matches(story: Findable) -> bool:
+            text = fold("\n".join([story.title, story.summary, story.source, story.also]))
+            return all(word in text for word in words)
+
+        return Found(stories=tuple(islice(filter(matches, self._newest_stories()), limit)))
+
+    def _newest_stories(self) -> Iterator[Findable]:
+        memory = recall(self.home.bucket, self.niche, "memory", Memory) or Memory()
+        for month in sorted(memory.months.keys() | memory.unindexed.keys(), reverse=True):
+            indexed = recall(self.home.bucket, self.niche, month, Month) or Month()
+            stories = filter(None, (indexed.stories | memory.unindexed.get(month, {})).values())
+            yield from sorted(stories, key=lambda story: story.at, reverse=True)
+
+
+def published(home: Home, niche: str) -> Published:
+    """With no name, the only public niche."""
+    names = [each.name for each in live_niches(home) if not each.private]
+    if niche in names or (not niche and len(names) == 1):
+        return Published(home, niche or names[0])
+    raise Refusal(f"Name one of these niches: {', '.join(names)}." if names else "No niche has a site yet.")

@@ -1,0 +1,38 @@
+"""The files at the top of the site, which list every public niche that has pages."""
+
+from collections.abc import Mapping, Sequence
+
+from nichewire.config.snapshot import live_niches
+from nichewire.home import Home
+from nichewire_compose.messages import messages_for
+from nichewire_compose.site.addresses import site_address
+from nichewire_compose.site.memory import SEEN, Seen
+from nichewire_compose.site.press import render
+from nichewire_compose.site.theme import plain_theme
+from nichewire_compose.site.writing import Writer
+
+
+def write_root(home: Home, newer_months: Mapping[str, Sequence[str]] = {}) -> int:
+    """`newer_months` are a niche's months with a sitemap, where its `Seen` row does not have them yet."""
+    writer = Writer(home.site)
+    niches = [
+        each for each in live_niches(home) if not each.private and home.site.get(f"{each.name}/index.html")
+    ]
+    if not niches:
+        writer.remove(["index.html", "llms.txt", "robots.txt", "sitemap.xml"])
+        return 0
+    sitemaps = []
+    for niche in niches:
+        if site := site_address(home, niche):
+            seen = home.rows(Seen, niche.name).get(SEEN)
+            months = newer_months.get(niche.name, seen.months if seen else ())
+            names = ["sitemap.xml", *(f"sitemap-{month}.xml" for month in months)]
+            sitemaps += [f"{site}{niche.name}/{name}" for name in names]
+    address = next(filter(None, (site_address(home, niche) for niche in niches)), "")
+    values = {"niches": niches, "address": address, "say": messages_for(niches[0]), "theme": plain_theme()}
+    writer.write(plain_theme().files)
+    writer.write(
+        {name: render(f"root/{name}", **values) for name in ("index.html", "llms.txt", "robots.txt")}
+        | ({"sitemap.xml": render("root/sitemap.xml", sitemaps=sitemaps)} if sitemaps else {})
+    )
+    return writer.written

@@ -1,0 +1,152 @@
+"""A story as readers see it: its first event and its developments, with every report that may be shown."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from nichewire.config.niche import Niche
+from nichewire.home import Home
+from nichewire.records.base import Record, Time
+from nichewire.records.decision import Rulings
+from nichewire.records.edition import Entry, Link, StoryOverview
+from nichewire.records.event import Heat
+from nichewire.storage.events import Reported, load_events, resolve_events
+from nichewire_compose.editions.entries import entry_for, reports
+from nichewire_compose.site.memory import Card, Findable
+
+CARD_SOURCES = 7
+SEARCHED_HEADLINES = 12
+
+
+class Report(Link):
+    at: Time
+    language: str = ""
+
+
+class Step(Record):
+    """One event of a story."""
+
+    event: str
+    title: str
+    summary: str
+    by_model: bool
+    language: str
+    reports: tuple[Report, ...]  # oldest first
+
+
+class Story(Record):
+    id: str
+    entry: Entry  # of its first event
+    overview: str = ""
+    overview_by_model: bool = False
+    timeline: tuple[Step, ...]  # oldest first
+    editions: tuple[str, ...] = ()
+    heat: Heat | None = None
+    heat_at: Time | None = None
+
+    @property
+    def reports(self) -> list[Report]:
+        return sorted((each for step in self.timeline for each in step.reports), key=lambda each: each.at)
+
+    @property
+    def outlets(self) -> list[str]:
+        return list(dict.fromkeys(report.name for report in self.reports))
+
+    def findable(self) -> Findable:
+        entry = self.entry
+        headlines = [*(step.title for step in self.timeline), *(report.title for report in self.reports)]
+        others = [title for title in dict.fromkeys(headlines) if title != entry.title][:SEARCHED_HEADLINES]
+        also = "\n".join([*others, *entry.entities, entry.category, self.overview])
+        source = entry.sources[0].name
+        return Findable(
+            id=self.id, title=entry.title, summary=entry.summary, source=source, at=entry.at, also=also
+        )
+
+
+@dataclass(frozen=True)
+class Loaded:
+    id: str
+    story: Story | None  # None when nothing of it may be shown
+    cards: tuple[Card, ...]
+    ids: frozenset[str]  # of its events, and all that were asked for and lead to it
+
+
+def load_stories(home: Home, niche: Niche, ids: Collection[str], standing: Rulings) -> list[Loaded]:
+    """The stories that these events belong to today. One whose materials have expired is left out."""
+    asked = resolve_events(home, niche.name, ids)
+    firsts = resolve_events(home, niche.name, {event.story for event in asked.values()})
+    members = {first.id: {first.id, *first.developments} for first in firsts.values()}
+    for key, event in asked.items():
+        if first := firsts.get(event.story):
+            members[first.id] |= {key, event.id}
+    events = load_events(home, niche.name, {key for keys in members.values() for key in keys})
+    overviews = home.rows(StoryOverview, niche.name).get_many(members)
+    return [
+        _story(story, {key: events[key] for key in keys if key in events}, overviews.get(story), standing)
+        for story, keys in members.items()
+        if any(events[key].materials for key in keys if key in events)
+    ]
+
+
+def _story(
+    story: str, events: Mapping[str, Reported], overview: StoryOverview | None, standing: Rulings
+) -> Loaded:
+    private = {material.id for each in events.values() for material in each.materials if material.private}
+    distinct = {
+        each.event.id: Reported(each.event, tuple(own for own in each.materials if own.id not in private))
+        for each in events.values()
+    }.values()
+    ordered = sorted(distinct, key=lambda each: (each.event.id != story, each.event.first_at, each.event.id))
+    shown = [(each, entry.but(story=story)) for each in ordered if (entry := entry_for(each, standing))]
+    if not shown:
+        return Loaded(story, None, (), frozenset(events))
+    steps = [_step(each, entry) for each, entry in shown]
+    if overview and (overview.mentions(standing.dropped) or overview.mentions(private)):
+        overview = None
+    told = Story(
+        id=story,
+        entry=shown[0][1],
+        overview=overview.text if overview else "",
+        overview_by_model=bool(overview and overview.text and overview.by_model),
+        timeline=tuple(sorted(steps, key=lambda step: step.reports[0].at)),
+    )
+    cards = tuple(_card(each, entry, standing) for each, entry in shown)
+    return Loaded(story, told, cards, frozenset(events))
+
+
+def _step(reported: Reported, entry: Entry) -> Step:
+    materials = {material.id: material for material in reported.materials}
+    dated = [
+        Report(**dict(link), at=materials[link.material].at, language=materials[link.material].language)
+        for link in entry.sources
+    ]
+    return Step(
+        event=entry.event,
+        title=entry.title,
+        summary=entry.summary,
+        by_model=entry.by_model,
+        language=entry.language,
+        reports=tuple(sorted(dated, key=lambda report: (report.at, report.material, report.name))),
+    )
+
+
+def outlets(entry: Entry) -> list[Link]:
+    """Each source once, by its best report."""
+    first: dict[str, Link] = {}
+    for link in entry.sources:
+        first.setdefault(link.name, link)
+    return list(first.values())
+
+
+def _card(reported: Reported, entry: Entry, standing: Rulings) -> Card:
+    shown, links = reports(reported.materials, standing), outlets(entry)
+    analyses = [each.analysis for each in shown if each.analysis]
+    preferred = any(each.id in standing.pinned for each in shown) or any(each.selected for each in analyses)
+    strong = preferred or entry.participants > 1 or not all(each.weak for each in analyses)
+    return Card(
+        entry=entry.but(sources=tuple(links[:CARD_SOURCES])),
+        outlets=len(links),
+        latest=max(each.at for each in shown),
+        news=strong and not all(each.backfill for each in shown),
+        preferred=preferred,
+        case=any(each.case for each in analyses) or any(each.id in standing.cases for each in shown),
+    )

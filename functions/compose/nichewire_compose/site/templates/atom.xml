@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ niche.language }}">
+<id>{{ id }}</id>
+<title>{{ title }}</title>
+{% if niche.tagline %}
+<subtitle>{{ niche.tagline }}</subtitle>
+{% endif %}
+<updated>{{ updated }}</updated>
+<author><name>{{ niche.title }}</name></author>
+<generator>Nichewire</generator>
+<link rel="self" href="{{ link(path) }}"/>
+<link rel="alternate" type="text/html" href="{{ link(home_page) }}"/>
+{% for item in items %}
+<entry>
+<id>{{ item.id }}</id>
+<title>{{ item.title }}</title>
+<link rel="alternate" type="text/html" href="{{ item.url }}"/>
+<published>{{ item.published|stamp }}</published>
+<updated>{{ item.updated|stamp }}</updated>
+<author><name>{{ item.author }}</name></author>
+{% for tag in item.tags %}
+<category term="{{ tag }}"/>
+{% endfor %}
+{% if item.summary %}
+<summary>{{ item.summary }}</summary>
+{% endif %}
+<content type="html">{{ item.html }}</content>
+</entry>
+{% endfor %}
+</feed>

@@ -1,0 +1,176 @@
+"""One update of a niche's site: editions and stories first, then the lists and indexes that link to them.
+
+Every write to S3 is paid for, so what changes often and is read seldom has an allowance. A niche that is
+updated now and then never uses it up. A busy one gets a steady rate. An edition, an editor's decision or a
+change of config brings everything up to date regardless.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from nichewire.clock import HOUR, MINUTE
+from nichewire.config.niche import Niche
+from nichewire.home import Home
+from nichewire.records.decision import rulings
+from nichewire.records.material import Material
+from nichewire_compose.editions.showing import editions_touched
+from nichewire_compose.site import ranking, standing_pages
+from nichewire_compose.site.changes import Changes
+from nichewire_compose.site.edition_pages import note_new_editions, write_archive, write_edition
+from nichewire_compose.site.list_pages import (
+    FEATURED_ENTRIES,
+    TOPICS,
+    every_list,
+    write_front,
+    write_latest,
+    write_lists,
+)
+from nichewire_compose.site.memory import Memory, StoryPage, remember
+from nichewire_compose.site.press import Press
+from nichewire_compose.site.root import write_root
+from nichewire_compose.site.search import update_search
+from nichewire_compose.site.story_pages import update_stories
+
+STORIES_AT_ONCE = 200
+IDLE_LISTS = 2  # with the front page, the hot list and the memory, a tick with nothing new writes five files
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """One more every `interval`, and up to `saved` can be saved up."""
+
+    interval: timedelta
+    saved: int
+
+    def spend(self, paid_to: datetime | None, now: datetime, wanted: int) -> tuple[int, datetime]:
+        """How many may be done now, and the time up to which the allowance is then spent."""
+        earliest = now - self.saved * self.interval
+        start = max(paid_to, earliest) if paid_to and paid_to <= now else earliest
+        granted = min(wanted, (now - start) // self.interval)
+        return granted, start + granted * self.interval
+
+
+LIST_FILES = Allowance(2 * MINUTE, saved=300)
+INDEXING = Allowance(4 * HOUR, saved=6)
+
+
+def bring_up_to_date(home: Home, niche: Niche, memory: Memory, changes: Changes, *, whole: bool) -> int:
+    """Changes `memory` and stores it. Returns how many of the site's files were written."""
+    press = Press(home, niche, memory, rulings(changes.decisions), changes.hot, changes.now)
+    before = memory.snapshot()
+    restyled = whole or memory.look != changes.look
+    if restyled:
+        standing_pages.write_theme(press)
+    decided = _note_what_is_due(press, changes, whole=whole)
+    news = restyled or bool(memory.stories_due or memory.editions_due)
+    editions = _write_editions(press)
+    _write_stories(press)
+    urgent = restyled or decided or bool(editions)
+    if news or urgent:
+        _select(press)
+        write_latest(press)
+    if urgent:
+        write_archive(press, memory.notices.keys() if restyled else editions)
+        standing_pages.write_sources(press)
+    _write_lists(press, before, news=news, urgent=urgent, everything=restyled or decided)
+    if restyled:
+        standing_pages.write_search_page(press)
+    write_front(press)
+    if memory.unindexed and (urgent or (news and _may_index(press))):
+        update_search(press, whole=restyled)
+        standing_pages.write_search_page(press)
+    written = press.writer.written
+    if urgent or memory.months.keys() != before.months.keys():
+        standing_pages.write_sitemap(press)
+        written = press.writer.written + write_root(home, {niche.name: sorted(memory.months)})
+    memory.look = changes.look
+    if memory != before:
+        remember(home.bucket, niche.name, "memory", memory)
+    return written
+
+
+def _note_what_is_due(press: Press, changes: Changes, *, whole: bool) -> bool:
+    """Says whether an editor has decided anything since the last update."""
+    home, name, memory = press.home, press.niche.name, press.memory
+    note_new_editions(press, whole=whole)
+    touched = changes.versions()
+    due = [key.partition(" ")[2] for key in touched if whole or touched[key] != memory.versions.get(key)]
+    memory.versions = changes.versions(still_recent=True)
+    decisions = [each for each in changes.decisions if each.version != memory.decisions.get(each.id)]
+    if decisions:
+        materials = home.rows(Material, name).get_many({key for each in decisions for key in each.materials})
+        due += [material.grouping.event for material in materials.values() if material.grouping]
+        amended = [] if whole else [key for each in decisions for key in editions_touched(home, name, each)]
+        memory.editions_due[:0] = amended
+        memory.decisions = {each.id: each.version for each in changes.decisions}
+    if whole:
+        due += [*memory.cards, *(row.id for row in home.rows(StoryPage, name).range())]
+    # What an editor decided goes first, ahead of any backlog.
+    memory.stories_due = list(dict.fromkeys([*reversed(due), *memory.stories_due]))
+    if memory.stories_due or memory.editions_due:
+        memory.stories_due += _hot_without_heat(press)
+    return bool(decisions)
+
+
+def _hot_without_heat(press: Press) -> list[str]:
+    """A story's page shows the heat that it had when it last changed, if it has ever been hot."""
+    cards = press.memory.cards
+    hot = {heat.event: cards[heat.event].entry.story for heat in press.hot.events if heat.event in cards}
+    pages = press.home.rows(StoryPage, press.niche.name).get_many(set(hot.values()))
+    return [event for event, story in hot.items() if story not in pages or not pages[story].heat]
+
+
+def _write_editions(press: Press) -> list[str]:
+    memory = press.memory
+    written: list[str] = []
+    memory.editions_due = list(dict.fromkeys(memory.editions_due))
+    while memory.editions_due and not (written and press.home.out_of_time()):
+        written.append(memory.editions_due.pop(0))
+        write_edition(press, written[-1])
+    return written
+
+
+def _write_stories(press: Press) -> None:
+    memory = press.memory
+    lacking = [
+        heat.event for heat in (*press.hot.events, *press.hot.signals) if heat.event not in memory.cards
+    ]
+    memory.stories_due = list(dict.fromkeys([*lacking, *memory.stories_due]))
+    while memory.stories_due:
+        update_stories(press, memory.stories_due[:STORIES_AT_ONCE])
+        del memory.stories_due[:STORIES_AT_ONCE]
+        if press.home.out_of_time():
+            break
+
+
+def _select(press: Press) -> None:
+    """Chooses for the front page, and forgets the cards that no list needs."""
+    memory = press.memory
+    candidates = [card for card in memory.cards.values() if card.news or card.selected]
+    chosen = ranking.best(candidates, press.now, ranking.FRONT_PLACES + FEATURED_ENTRIES)
+    if new := [card.entry.event for card in chosen if not card.selected]:
+        update_stories(press, new, selected=new)
+    hot = {heat.event for heat in (*press.hot.events, *press.hot.signals)}
+    kept = ranking.worth_keeping(memory.cards.values(), press.now) | hot
+    memory.cards = {key: card for key, card in memory.cards.items() if key in kept}
+
+
+def _write_lists(press: Press, before: Memory, *, news: bool, urgent: bool, everything: bool) -> None:
+    memory = press.memory
+    new = memory.topics.keys() - before.topics.keys()
+    due = [*memory.lists_due, *(every_list(press) if everything else [TOPICS] * (urgent or bool(new)))]
+    due = list(dict.fromkeys(due))
+    # Other pages already link to a new topic's files.
+    now = due if urgent else [path for path in due if path.rpartition("/")[0] in new]
+    waiting = [] if urgent else [path for path in due if path not in now]
+    if waiting:
+        wanted = len(waiting) if news else min(len(waiting), IDLE_LISTS)
+        granted, memory.lists_paid_to = LIST_FILES.spend(memory.lists_paid_to, press.now, wanted)
+        now, waiting = now + waiting[:granted], waiting[granted:]
+    write_lists(press, now)
+    memory.lists_due = waiting
+
+
+def _may_index(press: Press) -> bool:
+    granted, press.memory.search_paid_to = INDEXING.spend(press.memory.search_paid_to, press.now, 1)
+    return bool(granted)

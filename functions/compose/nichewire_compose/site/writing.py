@@ -1,0 +1,70 @@
+"""Writes files that differ from what the bucket holds. In S3, reading one costs a twelfth of writing it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from nichewire.storage.ports import Bucket
+
+Files = Mapping[str, str | bytes]
+T = TypeVar("T")
+
+THREADS = 8  # within botocore's pool of ten connections
+# Not the system's table, which differs from one machine to the next.
+CONTENT_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "md": "text/markdown; charset=utf-8",
+    "txt": "text/plain; charset=utf-8",
+    "json": "application/json",
+    "xml": "application/xml; charset=utf-8",
+    "feed.json": "application/feed+json",
+    "feed.xml": "application/atom+xml; charset=utf-8",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "jpeg": "image/jpeg",
+    "webp": "image/webp",
+}
+HASHED_ENDINGS = (".pf_fragment", ".pf_index", ".pf_meta")
+# Anything else may have to change when an item is withdrawn, and nothing is ever invalidated.
+BRIEFLY = "public, max-age=60"
+# Search files hold text too. A withdrawn story's are no longer referred to, and are gone in a day.
+FOR_A_DAY = "public, max-age=86400"
+FOR_EVER = "public, max-age=31536000, immutable"
+
+
+@dataclass
+class Writer:
+    bucket: Bucket
+    folder: str = ""
+    written: int = 0
+
+    def write(self, files: Files) -> None:
+        """All are stored when it returns, so a later call may link to them."""
+        self.written += sum(_each(lambda path: self._write(path, files[path]), files))
+
+    def remove(self, paths: Iterable[str]) -> None:
+        _each(lambda path: self.bucket.delete(self.folder + path), paths)
+
+    def _write(self, path: str, content: str | bytes) -> bool:
+        body = content.encode(errors="replace") if isinstance(content, str) else content
+        stored = self.bucket.get(self.folder + path)
+        if stored and stored.body == body:
+            return False
+        name = path.rpartition("/")[2]
+        kind = CONTENT_TYPES.get(name) or CONTENT_TYPES.get(
+            name.rpartition(".")[2], "application/octet-stream"
+        )
+        asset = path.startswith("_assets/")
+        lifetime = FOR_EVER if asset else FOR_A_DAY if name.endswith(HASHED_ENDINGS) else BRIEFLY
+        return self.bucket.put(self.folder + path, body, content_type=kind, cache_control=lifetime)
+
+
+def _each(work: Callable[[str], T], paths: Iterable[str]) -> list[T]:
+    paths = list(paths)
+    if len(paths) <= THREADS:
+        return [work(path) for path in paths]
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, paths))
