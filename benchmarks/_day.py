@@ -1,0 +1,87 @@
+"""A simulated day on the stack, and how long Lambda would take over it."""
+
+import math
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from nichewire.records.material import Material
+from nichewire_infra.functions import FUNCTIONS
+from tests.fakes.web import Web
+from tests.simulation.cloud import Cloud, Invocation
+from tests.simulation.world import World
+
+START = datetime(2027, 1, 4, 12, tzinfo=UTC)
+TICK = timedelta(minutes=5)
+WARM_UP_TICKS = 12  # the first import is not part of an ordinary day
+
+# Assumed, since nothing here runs on AWS.
+MEGABYTES_PER_CPU = 1769  # Lambda's share of a core follows its memory
+CPU_PER_REQUEST = 0.002  # botocore's signing and parsing
+WAITS = {"table": 0.008, "bucket": 0.03, "queue": 0.015}
+OVERLAP = 8  # of requests made from worker threads
+SLOWEST_POLL = 2.0  # a round of polls lasts as long as its slowest source
+POLLS_AT_ONCE = 50
+
+SPECS = {function.name: function for function in FUNCTIONS}
+
+
+@dataclass(frozen=True)
+class Day:
+    items: int
+    days: float
+    invocations: list[Invocation]
+    counts: Counter
+    detail: Counter
+    bucket_bytes: int
+    site_bytes: int
+
+
+def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24) -> Day:
+    with TemporaryDirectory() as folder, Web() as web:
+        world = World(web, START, days=(hours + 1) / 24, per_day=per_day, sources=sources, niches=niches)
+        cloud = Cloud(Path(folder), world)
+        for niche in world.niches:
+            cloud.plain.bucket.put(f"niches/{niche}/niche.yaml", world.config(niche))
+
+        def stored() -> tuple[int, int, int]:
+            partitions = (f"{niche}#{Material.shelf}" for niche in world.niches)
+            items = sum(len(cloud.plain.table.lookup("timeline", partition)) for partition in partitions)
+            return items, _bytes(Path(folder), "text", "editions"), _bytes(Path(folder), "site")
+
+        for tick in range(WARM_UP_TICKS + round(hours * 12)):
+            if tick == WARM_UP_TICKS:
+                before = stored()
+                cloud.invocations.clear()
+                cloud.meter.counts.clear()
+                cloud.meter.detail.clear()
+            world.now = START + tick * TICK
+            cloud.tick()
+            web.asked.clear()
+        items, bucket, site = (now - then for now, then in zip(stored(), before, strict=True))
+        return Day(items, hours / 24, cloud.invocations, cloud.meter.counts, cloud.meter.detail, bucket, site)
+
+
+def requests(counts: Counter) -> int:
+    """As AWS sees them: every row is written by a request of its own."""
+    return counts["table"] + counts["rows_written"] + counts["bucket"] + counts["queue"]
+
+
+def lambda_seconds(invocation: Invocation) -> float:
+    counts = invocation.counts
+    cpu = invocation.cpu_seconds + CPU_PER_REQUEST * requests(counts)
+    waits = sum(
+        wait * (counts[f"serial_{kind}"] + counts[f"parallel_{kind}"] / OVERLAP)
+        for kind, wait in WAITS.items()
+    )
+    polls = SLOWEST_POLL * math.ceil(invocation.polls / POLLS_AT_ONCE)
+    return cpu * max(1, MEGABYTES_PER_CPU / SPECS[invocation.function].memory) + waits + polls
+
+
+def _bytes(folder: Path, *names: str) -> int:
+    return sum(path.stat().st_size for name in names for path in (folder / name).rglob("*") if path.is_file())
