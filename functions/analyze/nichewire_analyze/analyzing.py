@@ -1,13 +1,16 @@
 """Applies the rules to the materials that wait, and sends each on."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from nichewire.config.niche import Niche
 from nichewire.drain import drain
 from nichewire.home import Home
+from nichewire.records.analysis import Analysis, Judgement
 from nichewire.records.base import Stored
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
+from nichewire_analyze.demand import DemandSignals
 from nichewire_analyze.filters import cap_step
 from nichewire_analyze.rules import analyze, next_step
 
@@ -22,6 +25,7 @@ class Admitted(Stored):
 
 def analyze_waiting(home: Home, niche: Niche) -> int:
     sources = {source.key: source for source in niche.sources}
+    demand = DemandSignals(home, niche)
 
     def work(batch: Sequence[Material]) -> Iterator[Material]:
         standing = rulings(home.rows(Decision, niche.name).range())
@@ -36,10 +40,22 @@ def analyze_waiting(home: Home, niche: Niche) -> int:
             analysis, counted = analyze(material, source, niche, day.materials, unfiltered=wanted)
             if counted:
                 admitted[day.id] = day.but(materials=(*day.materials, material.id))
-            yield material.but(analysis=analysis, waits_for=next_step(material, analysis))
+            yield _sent_on(material, demand.applied(material, analysis), niche, home.now())
         days.put_many([day for day in admitted.values() if day is not before.get(day.id)])
 
     return drain(home, niche.name, "analyze", "analysis", work)
+
+
+def _sent_on(material: Material, analysis: Analysis, niche: Niche, now: datetime) -> Material:
+    step = next_step(material, analysis)
+    if not (step and niche.chain("score")) or material.origin.signal:
+        return material.but(analysis=analysis, waits_for=step)
+    earlier = material.analysis.judgement if material.analysis else None
+    # Another sighting does not start the wait again.
+    waiting = Judgement(
+        state="waiting", since=earlier.since if earlier and earlier.state == "waiting" else now
+    )
+    return material.but(analysis=analysis.but(judgement=waiting), waits_for="judge")
 
 
 def _day_key(material: Material, niche: Niche) -> str:

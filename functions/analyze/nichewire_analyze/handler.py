@@ -3,11 +3,12 @@
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
 from nichewire_analyze.analyzing import analyze_waiting
+from nichewire_analyze.judging import judge_waiting
 
 
 def handle(event: LambdaEvent, home: Home) -> None:
     for wake, niche in woken(event, home):
-        if analyze_waiting(home, niche):
+        if analyze_waiting(home, niche) + judge_waiting(home, niche, hurry=wake.hurry):
             home.wake("group", wake.onward())
 
 

@@ -106,6 +106,8 @@ class Judging(Pausing):
     budget: Budget = Budget()
     thresholds: Thresholds = Thresholds()
     """The mean of two scores that selects an item, by its source's tier."""
+    category_weights: dict[Text, Annotated[float, Field(ge=0, le=3)]] = {}
+    """By category. Over 1 raises a model's score for its items, and under 1 lowers it."""
     thorough: bool = False
     """Batches of one, two scores for all and a write-up for all."""
     profiles: dict[Text, Text] = {}

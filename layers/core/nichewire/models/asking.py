@@ -47,10 +47,12 @@ class Question:
     id: str  # what it is about, by which its receipts are found: a material's id where there is one
     data: Mapping[str, object]  # shown to the model as JSON
     source: str = ""  # the id of the source that the cost falls to
+    aside: Mapping[str, object] | None = None  # shown too, but a change in it buys no new answer
 
     @property
     def item(self) -> Item:
-        return Item(self.id, _compact(self.data), self.source)
+        sent = _compact({**self.data, **self.aside}) if self.aside else ""
+        return Item(self.id, _compact(self.data), self.source, sent)
 
 
 class _Message(BaseModel):
@@ -100,7 +102,11 @@ class Task(Generic[A]):
             request["temperature"] = model.temperature
         if model.reasoning_effort:
             request["reasoning_effort"] = model.reasoning_effort
-        user = "{" + ",\n".join(f'"{number}":{item.input}' for number, item in enumerate(items, 1)) + "}"
+        user = (
+            "{"
+            + ",\n".join(f'"{number}":{item.sent or item.input}' for number, item in enumerate(items, 1))
+            + "}"
+        )
         return request | {
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": user}]
         }
@@ -148,7 +154,7 @@ def ask_guarded(
     for place, outcome in zip(retries, ask(home, niche, again, list(retries.values())), strict=True):
         left = check(questions[place], outcome.answer) if outcome.answer else ()
         refused: Outcome[A] = Outcome(
-            why=f"The model's text failed its checks twice: {'; '.join(left)}.", final=True
+            why=f"The model's text failed its checks twice: {'; '.join(left)}.", final=True, faulty=True
         )
         outcomes[place] = refused if left else outcome
     return outcomes

@@ -33,6 +33,7 @@ class Outcome(Generic[T_co]):
     model: str = ""  # that gave the answer
     why: str = ""  # there is none, in plain words
     final: bool = False  # asking again will not bring one
+    faulty: bool = False  # there was one, and it failed the guards
 
 
 class Job(Protocol[T_co]):

@@ -43,10 +43,18 @@ def ungrounded_names(
             missing.append(used)
     known = " ".join(vouched)
     missing = [name for name in missing if not find_key((name,), known)]
+    verbatim = set(WORD.findall(source))
     initials = "".join(word[0] for word in WORD.findall(original))
     for word in _spelled_as_names(text, language.partition("-")[0]):
-        abbreviates = word.isupper() and _abbreviates(word, original, initials)
-        if not (abbreviates or _inflected(word, known) or any(word in name for name in missing)):
+        abbreviates = word.removesuffix("s").isupper() and _abbreviates(
+            word.removesuffix("s"), original, initials
+        )
+        if not (
+            abbreviates
+            or word in verbatim
+            or _inflected(word, known)
+            or any(word in name for name in missing)
+        ):
             missing.append(word)
     return missing
 

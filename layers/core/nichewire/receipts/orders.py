@@ -1,6 +1,6 @@
 """What a caller says about a paid call, and how one can end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from nichewire.errors import Refusal
@@ -12,6 +12,7 @@ class Item:
     id: str  # what the call is about: a material's id where there is one
     input: str  # all that the result depends on, beside the order
     source: str = ""  # the id of the source that the cost falls to
+    sent: str = field(default="", compare=False)  # in place of `input`, where more is sent than counts
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,11 @@
 """What analyze concluded about a material, and why."""
 
-from nichewire.records.base import Record
+from typing import Literal
+
+from nichewire.records.base import Record, Time
+
+Verdict = Literal["PASS", "BLOCK", "UNKNOWN"]
+Tone = Literal["positive", "neutral", "negative", "mixed"]
 
 
 class Part(Record):
@@ -11,10 +16,39 @@ class Part(Record):
     reason: str
 
 
+class Score(Record):
+    """One of a model's blind scores."""
+
+    value: int
+    axes: dict[str, int]
+    reason: str
+    model: str
+
+
+class Judgement(Record):
+    """What models made of a material. Only `scored` says anything of its worth."""
+
+    state: Literal["waiting", "blocked", "scored", "not judged"]
+    since: Time  # when it began to wait
+    why: str = ""  # in plain words: the scores against the threshold, or why there are none
+    verdict: Verdict | None = None
+    profile: str = ""
+    scores: tuple[Score, ...] = ()
+    threshold: int = 0
+    writing: str = ""  # why it has no write-up, or empty
+    copy_of: str = ""  # the material with the same title and text, whose receipts it shares
+
+
+class Fact(Record):
+    text: str
+    quote: str  # from the source
+
+
 class Analysis(Record):
     config: str  # the config version used
     filtered: str = ""  # why it was stopped, or empty
-    score: float = 0  # what later stages rank by, 0 to 100
+    # What later stages rank by, 0 to 100. Once a niche has model scores, it is on their scale.
+    score: float = 0
     parts: tuple[Part, ...] = ()
     # Why it may not fill a place in an edition when nobody else reports it, or empty.
     weak: str = ""
@@ -29,3 +63,9 @@ class Analysis(Record):
     why_it_matters: str = ""
     by_model: bool = False  # a model wrote the three above
     selected: bool = False  # a model chose it; such materials rank first
+    summary_language: str = ""  # set when the summary is not in the niche's; "und" if it is unknown
+    tags: tuple[str, ...] = ()
+    tone: Tone | None = None
+    names: tuple[str, ...] = ()  # the entities that a model found, whether the niche lists them or not
+    facts: tuple[Fact, ...] = ()
+    judgement: Judgement | None = None  # None in a niche with no model

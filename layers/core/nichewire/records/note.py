@@ -14,6 +14,8 @@ class Mention(Record):
     material: str
     message: str = ""  # the message's id
     link: str = ""  # to the message
+    private: bool = True
+    text: str  # the note as this thread has it
     quote: str
     span: tuple[int, int]  # of the quote in the message's text
 
@@ -25,9 +27,9 @@ class Note(Stored):
     text: str
     material: str  # the thread that it came from
     link: str = ""  # to the message
-    private: bool = True  # as its material is
+    private: bool = True  # as any of its threads is
     at: Time  # when it was made or last reworded
-    mentions: tuple[Mention, ...] = ()  # more than one where duplicates were merged
+    mentions: tuple[Mention, ...] = ()  # one a thread, oldest first; the fields above follow the last
     superseded_by: str = ""  # a later note's id
 
     @property

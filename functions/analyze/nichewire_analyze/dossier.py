@@ -1,0 +1,47 @@
+"""One material on its way through the steps, with the answers so far."""
+
+from dataclasses import dataclass, field
+
+from nichewire.config.sources import Source
+from nichewire.models.asking import Question
+from nichewire.records.analysis import Analysis, Score, Verdict
+from nichewire.records.material import Material
+from nichewire.text.keys import fold
+from nichewire_analyze.patience import Patience
+from nichewire_analyze.replies import Translated, Written
+
+
+@dataclass(eq=False)
+class Dossier:
+    material: Material
+    by_rule: Analysis
+    source: Source | None  # None if config no longer has it
+    text: str
+    patience: Patience
+    wanted: bool  # an editor restored or pinned it
+    original: tuple[str, str]  # the ids of the first material with this title and text, and of its source
+
+    verdict: Verdict | None = None
+    verdict_reason: str = ""
+    profile: str = ""
+    scores: list[Score] = field(default_factory=list)
+    written: Written | Translated | None = None
+    unscored: str = ""  # why a score that it should have is missing
+    unwritten: str = ""  # why it has no write-up
+    waits: bool = False  # for an answer that a later run may bring
+
+    @property
+    def has_text(self) -> bool:
+        return fold(self.text[: 2 * len(self.material.title) + 20]) not in fold(self.material.title)
+
+    @property
+    def goes_on(self) -> bool:
+        return not self.waits and self.verdict != "BLOCK"
+
+    def question(self, data: dict[str, object]) -> Question:
+        """Asked in the original's name, so that a copy finds its answers."""
+        return Question(self.original[0], data, self.original[1])
+
+    def reading(self, length: int) -> Question:
+        """Nothing in it says who published the text."""
+        return self.question({"title": self.material.title, "text": self.text[:length]})

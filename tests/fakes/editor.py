@@ -1,0 +1,46 @@
+"""A provider that answers all of analyze's prompts, with grounded text and the scores that it is given."""
+
+from collections import Counter
+
+from nichewire.text.sentences import sentences
+from tests.fakes.provider import Provider
+
+
+class ScriptedEditor(Provider):
+    """By title: `verdicts`, `routes` to a profile, and `scores` as (first, second). Others score `usual`."""
+
+    def __init__(self, web, path="/v1", usual=40):
+        super().__init__(web, path)
+        self.verdicts, self.routes, self.scores, self.usual = {}, {}, {}, usual
+        self._scored = Counter()
+        self.answers |= {
+            "prefilter": self.sort,
+            "prefilter-thread": self.sort,
+            "score": self.score,
+            "write": self.write,
+            "translate": lambda item: {"headline": "A title in translation", "entities": []},
+            "notes": lambda item: {"notes": []},
+        }
+
+    def sort(self, item):
+        verdict, profile = self.verdicts.get(item["title"], "PASS"), self.routes.get(item["title"], "")
+        return {"reason": "by its subject", "verdict": verdict, "profile": profile}
+
+    def score(self, item):
+        title = item["title"]
+        score = self.scores.get(title, (self.usual, self.usual))[self._scored[title] % 2]
+        self._scored[title] += 1
+        return {"reason": "by its weight", "axes": [{"name": "relevance", "points": 7}], "score": score}
+
+    def write(self, item):
+        opening = next(sentences(item["text"]))[:150]
+        return {
+            "headline": item["title"][:70].lower(),
+            "summary": opening,
+            "why_it_matters": "",
+            "category": "",
+            "tags": ["trade"],
+            "tone": "neutral",
+            "entities": [],
+            "facts": [{"text": opening, "quote": opening}],
+        }
