@@ -250,6 +250,18 @@ def test_a_first_edition_fills_up_with_backfill_of_two_weeks_and_no_later_one_do
     assert "backfill" in first.placement("New source's archive").reason
 
 
+def test_a_post_that_may_only_be_linked_is_never_reproduced(press):
+    post = {"link_only": True, "source": "@maker", "tier": "official", "url": "https://x.example/1"}
+    press.report("Lone post", 10, **post)
+    press.report("Retold post", 50, by_model=True, headline="Maker ships", summary="It is out.", **post)
+    press.report("Covered post", 90, **post)
+    press.report("Article", event="Covered post")
+    daily = press.next()
+
+    assert titles(daily.entries) == ["Article", "Maker ships", "@maker · x.example"]
+    assert not any("post" in text for each in daily.entries for text in (each.summary, *titles(each.sources)))
+
+
 def test_a_signal_adds_a_participant_and_is_never_shown(press):
     press.report("Launch")
     press.report("Chatter", event="Launch", signal=True)

@@ -117,7 +117,7 @@ def _covered_in(material: Material) -> str:
 def _shortcoming(entry: Entry, shown: list[Material]) -> str:
     analyses = [each.analysis for each in shown if each.analysis]
     if all(each.rejected for each in analyses):
-        return f"every report of its event was turned down, the best because {analyses[0].rejected}"
+        return f"no report of its event scored enough; of the best, {analyses[0].rejected}"
     if entry.participants < 2 and all(each.weak and not each.selected for each in analyses):
         return f"nobody else reports it, and {analyses[0].weak}"
     return ""

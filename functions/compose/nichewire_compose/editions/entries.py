@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from datetime import datetime
+from urllib.parse import urlsplit
 
 from nichewire.records.decision import Rulings, Wording
 from nichewire.records.edition import Development, Entry, Link
@@ -26,8 +27,9 @@ def reports(materials: Iterable[Material], standing: Rulings) -> list[Material]:
     )
 
 
-def _merit(report: Material) -> tuple[bool, bool, float, datetime, str]:
+def _merit(report: Material) -> tuple[bool, bool, bool, float, datetime, str]:
     return (
+        report.link_only and not (report.analysis and report.analysis.by_model),
         report.origin.tier != "official",
         report.text_length < FULL_TEXT,
         -report.score,
@@ -38,7 +40,7 @@ def _merit(report: Material) -> tuple[bool, bool, float, datetime, str]:
 
 def entry_for(reported: Reported, standing: Rulings) -> Entry | None:
     """None when the event has no report that may be shown."""
-    shown = reports(reported.materials, standing)
+    shown = [_publishable(each) for each in reports(reported.materials, standing)]
     analyses = [each.analysis for each in shown if each.analysis]
     if not shown:
         return None
@@ -70,6 +72,14 @@ def entry_for(reported: Reported, standing: Rulings) -> Entry | None:
         pinned=best.id in standing.pinned,
     )
     return reworded(entry, standing.edits[best.id]) if best.id in standing.edits else entry
+
+
+def _publishable(report: Material) -> Material:
+    """A post that may only be linked goes by who made it and where, unless a model has retold it."""
+    if not (report.link_only and report.analysis):
+        return report
+    analysis = report.analysis if report.analysis.by_model else report.analysis.but(headline="", summary="")
+    return report.but(title=f"{report.origin.name} · {urlsplit(report.url).hostname}", analysis=analysis)
 
 
 def _links(report: Material) -> list[Link]:

@@ -37,7 +37,7 @@ def _entry(note: Note, thread: Material) -> Entry:
     url = note.link or thread.url
     return Entry(
         event=note.id,
-        story=thread.grouping.event if thread.grouping else "",
+        story=thread.grouping.event if thread.grouping else thread.id,
         material=thread.id,
         title=note.text,
         url=url,
