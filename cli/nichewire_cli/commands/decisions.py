@@ -149,8 +149,8 @@ def _decide(
     with target.turn():
         materials = [material_at(target.home, name, link) for link in links]
         logged = decide(target.home, name, action, materials, by or getuser(), Wording(**wording), note)
-    after = f"It reaches the site at the next tick. `nichewire undo {name} {logged.decision.number}` takes it back."
-    target.output.say(f"{logged}.\n{after}", **_fields(logged))
+    back = f"`nichewire undo {name} {logged.decision.number}` takes it back."
+    target.output.say(f"{logged}.\nIt reaches the site at the next tick. {back}", **_fields(logged))
 
 
 def _fields(logged: "Logged") -> dict[str, object]:
