@@ -3,6 +3,7 @@ import pytest
 from nichewire.records.edition import StoryOverview
 from nichewire.records.event import HOT_NOW, Heat, HotList
 from tests.fakes.provider import Provider
+from tests.newsroom import item
 
 
 def says(text):
@@ -107,3 +108,20 @@ def test_a_withdrawn_report_takes_the_storys_overview_with_it_even_with_no_model
 
     overviews = {each.id: (bool(each.text), each.written) for each in press.rows(StoryOverview).range()}
     assert overviews["Ferry"] == (False, press.now) and overviews["Pier"][0]
+
+
+def test_with_the_model_down_one_pass_still_publishes_the_first_edition_and_the_next(room):
+    provider = Provider(room.web)
+    provider.down = 500
+    text = "The council said that the sailings will leave an hour earlier. " * 5
+    room.feed("Coast", item("Ferry timetable changes from February", "https://coast.example/1", text=text))
+    room.configure(focus="Boats", models={"main": provider.model()})
+    room.run()
+    later = item(
+        "Storm closes the north pier", "https://coast.example/2", room.now, "Waves broke the rail. " * 9
+    )
+    room.feed("Coast", later)
+    room.run(days=1)
+
+    days = [[entry["title"] for entry in room.daily(day)["entries"]] for day in ("2027-01-04", "2027-01-05")]
+    assert days == [["Ferry timetable changes from February"], ["Storm closes the north pier"]]
