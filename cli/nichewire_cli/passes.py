@@ -11,6 +11,7 @@ from nichewire.records.edition import Listing
 from nichewire.records.outbox import Alert
 from nichewire.records.source import SourceState
 from nichewire.storage.rows import DEPLOYMENT
+from nichewire_cli.delivering import report_changes, snapshot
 from nichewire_cli.runner import run_once, taking_turns
 from nichewire_cli.target import Target
 
@@ -29,21 +30,26 @@ def run_pass(
         if not names or niche.name in names:
             _report(target, niche, before.get(niche.name), _Standing(home, niche), always=hurry)
     for live in home.rows(Live, DEPLOYMENT).range():
-        alerts = home.rows(Alert, live.id)
-        for alert in alerts.waiting("outbox"):
-            target.output.say(
-                f"{live.id}: alert: {alert.text}", niche=live.id, alert=alert.text, topic=alert.topic
-            )
-            alerts.put(alert.but(told=True))
+        _print_alerts(target, live.id)
     return failures
+
+
+def _print_alerts(target: Target, niche: str) -> None:
+    """Printing takes nothing from an admin channel, which goes by `routed`."""
+    rows = target.home.rows(Alert, niche)
+    alerts = [each for queue in ("console", "outbox") for each in rows.waiting(queue) if not each.printed]
+    for alert in alerts:
+        target.output.say(f"{niche}: alert: {alert.text}", niche=niche, alert=alert.text, topic=alert.topic)
+    rows.update_many([each.id for each in alerts], lambda _, alert: alert and alert.but(printed=True))
 
 
 class _Standing:
     def __init__(self, home: Home, niche: Niche) -> None:
         self.sources = {state.id: state for state in home.rows(SourceState, niche.name).range()}
-        self.editions = [
-            each.id for each in home.rows(Listing, niche.name).timeline(newest_first=True, limit=30)
-        ]
+        listings = list(home.rows(Listing, niche.name).timeline(newest_first=True, limit=30))
+        self.editions = [each.id for each in listings if not each.draft]
+        self.drafts = [each.id for each in listings if each.draft]
+        self.deliveries = snapshot(home, niche.name)
 
 
 def _report(
@@ -76,5 +82,9 @@ def _report(
             edition=edition,
             page=page,
         )
-    if always and not published and after.editions and not niche.private:
+    for draft in after.drafts:
+        if always or not before or draft not in before.drafts:
+            say(f"{name}: {draft} waits for `nichewire approve {name}`.", niche=name, draft=draft)
+    report_changes(target, name, before.deliveries if before else {}, after.deliveries)
+    if always and not published and not after.drafts and after.editions and not niche.private:
         say(f"{name}: no edition is due. The front page is {site / 'index.html'}")

@@ -1,0 +1,1 @@
+"""Deciding what each channel is to get, and sending it once."""

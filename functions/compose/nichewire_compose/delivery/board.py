@@ -1,0 +1,76 @@
+"""The editorial board: the same rows for Google Sheets and for a file."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from nichewire.clock import DAY
+from nichewire.config.niche import Niche
+from nichewire.home import Home
+from nichewire.records.decision import Rulings
+from nichewire.records.material import Material
+from nichewire.storage.events import load_events
+from nichewire_compose.delivery.letters import one_line, safe_link
+from nichewire_compose.delivery.news import standing
+from nichewire_compose.editions.entries import entry_for
+
+Cell = str | float
+Row = tuple[Cell, ...]
+Board = dict[str, list[Row]]  # by tab
+
+TABS = ("candidates", "ready", "stories", "cases", "dropped")
+COLUMNS = ("id", "status", "date", "score", "category", "title", "summary", "sources", "url")
+DAYS = 2
+LONGEST_CELL = 5000  # Sheets takes 50,000 characters and Excel 32,767
+
+
+def read_board(home: Home, niche: Niche, days: int = DAYS) -> Board:
+    """What was collected in the last `days`, best first."""
+    decided = standing(home, niche.name)
+    recent = list(home.rows(Material, niche.name).timeline(since=home.now() - days * DAY))
+    board: Board = {tab: [] for tab in TABS}
+
+    def add(tab: str, key: str, status: str, at: datetime, score: float, *texts: str) -> None:
+        cells = (one_line(text)[:LONGEST_CELL] for text in texts)
+        board[tab].append(
+            (key, one_line(status), f"{at.astimezone(niche.zone):%Y-%m-%d %H:%M}", score, *cells)
+        )
+
+    for each in recent:
+        if (analysis := each.analysis) and not each.origin.signal:
+            edit = decided.edits.get(each.id)
+            category = (edit and edit.category) or analysis.category
+            title = (edit and edit.headline) or analysis.headline or each.title
+            summary = (edit and edit.summary) or analysis.summary
+            texts = category, title, summary, each.origin.name, safe_link(each.url)
+            for tab, status in _places(each, decided):
+                add(tab, each.id, status, each.at, round(each.score, 1), *texts)
+    events = load_events(home, niche.name, {each.grouping.event for each in recent if each.grouping}, recent)
+    for reported in {each.event.id: each for each in events.values()}.values():
+        if (entry := entry_for(reported, decided)) and entry.participants > 1:
+            sources = ", ".join(dict.fromkeys(link.name for link in entry.sources))
+            texts = entry.category, entry.title, entry.summary, sources, safe_link(entry.url)
+            add(
+                "stories",
+                entry.event,
+                f"{entry.participants} participants",
+                entry.at,
+                entry.importance,
+                *texts,
+            )
+    return {tab: sorted(rows, key=lambda row: (-float(row[3]), row[0])) for tab, rows in board.items()}
+
+
+def _places(material: Material, decided: Rulings) -> Iterator[tuple[str, str]]:
+    analysis, placement = material.analysis, material.placement
+    assert analysis
+    if material.id in decided.dropped or analysis.filtered:
+        yield "dropped", analysis.filtered or "an editor dropped it"
+        return
+    if analysis.case or material.id in decided.cases:
+        yield "cases", "case"
+    if placement and placement.shown_as:
+        yield "ready", f"{placement.shown_as} in {placement.edition}"
+    elif analysis.selected or material.id in decided.pinned:
+        yield "ready", "selected" if analysis.selected else "pinned"
+    else:
+        yield "candidates", f"passed over: {placement.reason}" if placement else "waiting for an edition"

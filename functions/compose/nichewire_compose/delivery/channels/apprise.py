@@ -1,0 +1,94 @@
+"""Slack, Discord, WeCom, DingTalk, ntfy and the rest, through Apprise, as plain text."""
+
+import logging
+import re
+from dataclasses import replace
+from functools import cached_property
+
+import apprise
+from apprise.conversion import convert_between
+
+from nichewire.config.channels import Apprise
+from nichewire.errors import Refusal
+from nichewire_compose.delivery.channels.adapter import Adapter, Later, Outgoing, Rejected, Unknown
+from nichewire_compose.delivery.channels.requesting import failure
+from nichewire_compose.delivery.letters import Letter, Span, plain_text, without_pings
+
+TEXT = apprise.NotifyFormat.TEXT
+# These read Markdown even in what Apprise sends as text.
+ALWAYS_MARKDOWN = ("NotifyDiscord", "NotifyGuilded", "NotifyMattermost", "NotifyRocketChat", "NotifyZulip")
+MARKDOWN = re.compile(r"[\\*_~`|\[\]<>#]|^-")
+# Where the services with a fixed host keep it.
+HOSTS = ("notify_url", "webhook_url", "api_url", "cloud_notify_url")
+NEVER_LEFT = re.compile(
+    r"NewConnectionError|NameResolutionError|ConnectTimeoutError|CERTIFICATE_VERIFY_FAILED"
+)
+MAX_BYTES = 100_000
+
+# Apprise's own log lines can hold its address, and so the token.
+logging.getLogger("apprise").propagate = False
+
+
+class AppriseService(Adapter[Apprise]):
+    pause = 1.0  # Slack's limit, and the strictest that is common
+
+    @cached_property
+    def _service(self) -> apprise.NotifyBase:
+        service = apprise.Apprise.instantiate(self.reveal(self.channel.url))
+        if service is None:
+            raise Rejected(f"Apprise does not understand {self.channel.url}. See its list of addresses.")
+        if self.channel.api_url:
+            base = self.reveal(self.channel.api_url).rstrip("/")
+            fixed = {name: url for name in HOSTS if isinstance(url := getattr(service, name, None), str)}
+            if not fixed:
+                raise Rejected(f'{service.service_name} takes its host from "url". Remove "api_url".')
+            for name, url in fixed.items():
+                setattr(service, name, base + re.sub(r"^https?://[^/]+", "", url))
+        return service
+
+    def render(self, letter: Letter) -> str:
+        blocks = (
+            replace(
+                block,
+                heading=self._inert(block.heading),
+                lines=tuple(tuple(map(self._inert_span, line)) for line in block.lines),
+            )
+            for block in letter.blocks
+        )
+        return plain_text(replace(letter, title=self._inert(letter.title), blocks=tuple(blocks)))
+
+    def _inert_span(self, span: Span) -> Span:
+        return span if span.text == span.url else replace(span, text=self._inert(span.text))
+
+    def _inert(self, text: str) -> str:
+        service, text = self._service, without_pings(text)
+        if type(service).__name__ in ALWAYS_MARKDOWN and service.resolve_format(TEXT) == TEXT:
+            return MARKDOWN.sub(r"\\\g<0>", text)
+        # WeCom makes a link of <a> in plain text.
+        return re.sub(r"<(?=a\s)", "<\u2060", text, flags=re.IGNORECASE)
+
+    def fits(self, letter: Letter) -> bool:
+        """Measured as Apprise will send it, so that it never has to cut."""
+        service = self._service
+        form = service.resolve_format(TEXT)
+        body = service.dialect_convert(convert_between(TEXT, form, self.render(letter)), form)  # type: ignore[no-untyped-call]
+        size = len(body.encode()) if service.maxlen_in_bytes else len(body.encode("utf-16-le")) // 2
+        return size <= service.body_maxlen and len(body.encode()) <= MAX_BYTES
+
+    def send(self, outgoing: Outgoing) -> str:
+        sender = apprise.Apprise(self._service)
+        with sender.notify(outgoing.body, body_format=TEXT, log_level=logging.DEBUG) as result:
+            if not result:
+                raise self._failure(
+                    [entry.message for entry in result.logs() if "ayload" not in entry.message]
+                )
+        return ""
+
+    def _failure(self, log: list[str]) -> Refusal:
+        """Apprise tells why only in its log, which is read here and kept nowhere."""
+        name, text = str(self._service.service_name), "\n".join(log)
+        if status := re.search(r"error=(\d{3})\b", text):
+            return failure(name, int(status[1]))
+        if NEVER_LEFT.search(text):
+            return Later(f"Could not connect to {name}.")
+        return Unknown(f"{name} did not confirm the message.")

@@ -1,0 +1,88 @@
+"""What mail by SMTP and by SES share: the message, and whom it goes to."""
+
+import json
+from abc import abstractmethod
+from email.utils import formataddr, parseaddr
+from html import escape
+from typing import TypeVar
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from nichewire.config.channels import Mail, mailbox
+from nichewire.records.outbox import Delivery
+from nichewire.text.sentences import clip
+from nichewire_compose.delivery.channels.adapter import Adapter, Left, Outgoing
+from nichewire_compose.delivery.channels.requesting import compact
+from nichewire_compose.delivery.letters import Letter, one_line, plain_text
+from nichewire_compose.delivery.splitting import shorten, split
+from nichewire_compose.delivery.subscribers import MailingList
+
+M = TypeVar("M", bound=Mail)
+
+MAX_HTML_BYTES = 95_000  # Gmail hides what is past 102 KB, which would take the way to unsubscribe with it
+LONGEST_SUBJECT = 160
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__, "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+class Mailer(Adapter[M]):
+    @property
+    @abstractmethod
+    def unsubscribe(self) -> str:
+        """Where a reader goes to leave the list."""
+
+    @abstractmethod
+    def post(self, outgoing: Outgoing, subject: str, text: str, html: str) -> str: ...
+
+    @property
+    def sender(self) -> str:
+        return formataddr((parseaddr(self.channel.sender)[0], mailbox(self.channel.sender)))
+
+    @property
+    def subscribers(self) -> MailingList:
+        return MailingList(self.home, self.niche.name, self.channel.subscribers)
+
+    def render(self, letter: Letter) -> str:
+        words, lead = self.layout.words, "".join(each.title for each in letter.entries[:1])
+        subject = f"{letter.headline}: {one_line(lead)}" if lead else letter.headline
+        # Mail libraries and clients decode "=?", which could bring a line break into the header.
+        subject = clip(subject.replace("=?", "= ?"), LONGEST_SUBJECT)
+        reason = "" if self.channel.to else words("mail_reason", title=self.niche.title)
+        text = self._inert(plain_text(letter))
+        if reason:
+            text += f"\n\n-- \n{reason}\n{words('mail_unsubscribe')}: {self.unsubscribe}"
+        page = TEMPLATES.get_template("mail.html").render(
+            letter=letter, niche=self.niche, words=words, lead=lead, reason=reason
+        )
+        html = self._inert(page).replace("<unsubscribe>", escape(self.unsubscribe))
+        return compact({"subject": subject, "text": text, "html": html})
+
+    def fits(self, letter: Letter) -> bool:
+        return len(json.loads(self.render(letter))["html"].encode()) <= MAX_HTML_BYTES
+
+    def bodies(self, letter: Letter) -> list[str]:
+        """An edition is one mail, where its page has the rest."""
+        if letter.page or self.channel.one_message:
+            letter = shorten(letter, self.fits, self.layout.left_out)
+        return [self.render(part) for part in split(letter, self.fits)]
+
+    def recipients(self, delivery: Delivery) -> list[str]:
+        fixed = list(dict.fromkeys(self.channel.to))
+        if delivery.what == "test":  # which is not for subscribers
+            return [mailbox(each) for each in delivery.about or fixed or [self.channel.sender]]
+        return fixed or [each.address for each in self.subscribers.everyone() if not each.left]
+
+    def send(self, outgoing: Outgoing) -> str:
+        if not self.channel.to and self.subscribers.has_left(outgoing.to):
+            raise Left("The reader has left the list.")
+        return self.post(outgoing, **json.loads(outgoing.body))
+
+    @staticmethod
+    def _inert(text: str) -> str:
+        """SES fills in a placeholder in double braces wherever it stands, and only twice."""
+        return text.replace("{{amazon", "{{\u2060amazon")

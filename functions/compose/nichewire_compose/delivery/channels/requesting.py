@@ -1,0 +1,73 @@
+"""An HTTP request to a channel, with "certainly not sent" told apart from "outcome unknown"."""
+
+import json
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from typing import Any
+
+import httpx
+
+from nichewire.errors import Refusal
+from nichewire.net.fetch import FetchError, Request, fetch
+from nichewire.net.guard import endpoint
+from nichewire_compose.delivery.channels.adapter import SECONDS, Later, Rejected, Unknown
+
+NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout)
+MALFORMED = (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeError)
+NOT_AN_ADDRESS = "The channel's address is not valid. It starts with https:// or http://."
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    wait: float | None  # from Retry-After
+    json: dict[str, Any]  # empty unless the body is a JSON object
+
+
+def compact(payload: object) -> str:
+    return json.dumps(payload, ensure_ascii=False, separators=(",", ":"))
+
+
+def call(
+    url: str, body: str | None, headers: Mapping[str, str] | None = None, method: str = "POST"
+) -> Answer:
+    headers = {"content-type": "application/json; charset=utf-8", **(headers or {})}
+    request = Request(url, headers, SECONDS, method, None if body is None else body.encode())
+    try:
+        reply = fetch(request, frozenset([endpoint(url)]))
+    except httpx.InvalidURL:
+        raise Rejected(NOT_AN_ADDRESS) from None
+    except FetchError as error:
+        if isinstance(error.__context__, MALFORMED):
+            raise Rejected(NOT_AN_ADDRESS) from None
+        raise (Later if isinstance(error.__context__, NEVER_LEFT) else Unknown)(str(error)) from None
+    # A redirect turns a POST into a GET, whose success says nothing of the message.
+    if httpx.URL(reply.url) != httpx.URL(url):
+        raise Rejected("The address redirects, so the message may have been dropped. Give the final address.")
+    try:
+        parsed = json.loads(reply.body)
+    except ValueError:
+        parsed = {}
+    wait = retry_seconds(reply.headers.get("retry-after"))
+    return Answer(reply.status, wait, parsed if isinstance(parsed, dict) else {})
+
+
+def retry_seconds(value: object) -> float | None:
+    try:
+        seconds = float(str(value))
+    except ValueError:
+        date = parsedate_tz(str(value))
+        return max(0, mktime_tz(date) - time.time()) if date else None
+    return seconds if math.isfinite(seconds) and seconds >= 0 else None
+
+
+def failure(service: str, status: int, detail: object = "", wait: float | None = None) -> Refusal:
+    """What an HTTP status means for a message."""
+    cause = f"{service} answered HTTP {status}" + (f": {detail}" if detail else ".")
+    # A gateway that gave up waiting, or a success that is not the service's own, proves nothing either way.
+    if status in (504, 524) or status < 300:
+        return Unknown(cause)
+    return Later(cause, wait) if status >= 500 or status in (408, 425, 429) else Rejected(cause)

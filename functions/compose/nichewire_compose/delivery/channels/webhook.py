@@ -1,0 +1,75 @@
+"""JSON to any address, signed as the Standard Webhooks specification describes."""
+
+import binascii
+import hmac
+import time
+from base64 import b64decode, b64encode
+
+from nichewire.clock import stamp
+from nichewire.config.channels import Webhook
+from nichewire.records.edition import Entry
+from nichewire_compose.delivery.channels.adapter import Adapter, Outgoing, Rejected
+from nichewire_compose.delivery.channels.requesting import call, compact, failure
+from nichewire_compose.delivery.letters import Letter, plain_text, safe_link
+
+MAX_BYTES = 350_000  # a part is kept in one row
+MAX_SOURCES = 50
+
+
+class JsonWebhook(Adapter[Webhook]):
+    def render(self, letter: Letter) -> str:
+        edition = letter.edition
+        return compact(
+            {
+                "type": letter.what,
+                "niche": self.niche.name,
+                "title": letter.title,
+                "url": letter.page or None,
+                "edition": edition and edition.id,
+                "covers": edition and {"from": stamp(edition.covers_from), "to": stamp(edition.covers_to)},
+                "entries": [_entry(each) for each in letter.entries if each.role != "flash"],
+                "flashes": [_entry(each) for each in letter.entries if each.role == "flash"],
+                "text": plain_text(letter),
+                "part": letter.part,
+                "parts": letter.parts,
+            }
+        )
+
+    def fits(self, letter: Letter) -> bool:
+        # The row holds the body as a JSON string, with its quotes escaped.
+        return len(compact(self.render(letter)).encode()) <= MAX_BYTES
+
+    def can_repeat(self, outgoing: Outgoing) -> bool:
+        return True
+
+    def send(self, outgoing: Outgoing) -> str:
+        now = str(int(time.time()))
+        headers = {"idempotency-key": outgoing.key, "webhook-id": outgoing.key, "webhook-timestamp": now}
+        if self.channel.secret:
+            signed = f"{outgoing.key}.{now}.{outgoing.body}".encode()
+            signature = hmac.digest(self._signing_key(self.channel.secret), signed, "sha256")
+            headers["webhook-signature"] = f"v1,{b64encode(signature).decode()}"
+        answer = call(self.reveal(self.channel.url), outgoing.body, headers)
+        # The reply's text is left out of errors, since it may repeat a part of the address.
+        if answer.status >= 300:
+            raise failure("The webhook", answer.status, wait=answer.wait)
+        return ""
+
+    def _signing_key(self, setting: str) -> bytes:
+        secret = self.reveal(setting)
+        try:
+            return (
+                b64decode(secret.removeprefix("whsec_")) if secret.startswith("whsec_") else secret.encode()
+            )
+        except binascii.Error:
+            raise Rejected(f"{setting} starts with whsec_, so the rest of it must be Base64.") from None
+
+
+def _entry(entry: Entry) -> dict[str, object]:
+    return entry.model_dump(include={"event", "title", "summary", "category", "role", "by_model"}) | {
+        "url": entry.url if safe_link(entry.url) else None,
+        "sources": [
+            {"name": link.name, "url": link.url if safe_link(link.url) else None}
+            for link in entry.sources[:MAX_SOURCES]
+        ],
+    }

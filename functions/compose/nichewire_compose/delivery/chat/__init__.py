@@ -1,0 +1,1 @@
+"""Answers to `news` and `hot` in allow-listed chats."""

@@ -1,0 +1,149 @@
+"""Lays entries out as a channel asks: its categories, sections, length and template."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from nichewire.config.channels import BLANK, Channel, Section
+from nichewire.config.niche import Niche
+from nichewire.ids import digest
+from nichewire.records.edition import Correction, Edition, Entry
+from nichewire.records.outbox import What
+from nichewire.text.keys import fold
+from nichewire_compose.delivery.letters import Block, Letter, Line, Span, prose, span
+from nichewire_compose.delivery.words import words_for
+from nichewire_compose.messages import Messages
+
+FULL = "{title}\n{summary}\n{sources}"
+SOURCES_NAMED = 4
+POST_KINDS = ("telegram", "bluesky", "x", "discord", "wechat")
+
+
+def in_categories(channel: Channel, entry: Entry) -> bool:
+    return not channel.categories or fold(entry.category) in map(fold, channel.categories)
+
+
+def fingerprint(entries: Iterable[Entry]) -> str:
+    """It changes when readers would see a difference."""
+    shown = ((each.title, each.summary, each.url, *(link.url for link in each.sources)) for each in entries)
+    return digest(*(text for texts in shown for text in texts))
+
+
+@dataclass(frozen=True)
+class Layout:
+    niche: Niche
+    channel: Channel
+    stack_url: str
+
+    @cached_property
+    def words(self) -> Messages:
+        return words_for(self.niche)
+
+    def page(self, edition: Edition | None) -> str:
+        site = (self.niche.site_url or self.stack_url).rstrip("/")
+        if not site or self.niche.private:
+            return ""
+        return f"{site}/{self.niche.name}/" + (f"{edition.id}/" if edition else "")
+
+    def letter(
+        self, what: What, name: str, blocks: Iterable[Block], edition: Edition | None = None
+    ) -> Letter:
+        page = "" if what in ("alert", "test") else self.page(edition)
+        ending = [prose(self.words("read_edition"), page)] if page and edition else []
+        blocks = [*blocks, *ending, prose(self.channel.footer)]
+        title = self.words("title_line", title=self.niche.title, edition=name)
+        return Letter(what, title, tuple(block for block in blocks if block.lines), page, edition)
+
+    def edition(self, edition: Edition) -> Letter:
+        entries = list(self._sections(edition))
+        # An overview speaks of the whole edition, of which this channel may get a part.
+        overview = edition.overview + f" ({self.words('by_model')})" * edition.overview_by_model
+        opening = (
+            [prose(overview)] if edition.overview and not self.channel.categories and self._is_full else []
+        )
+        notes = [prose(each) for each in self.corrections(edition)]
+        return self.letter("edition", self.words.edition_name(edition), [*notes, *opening, *entries], edition)
+
+    def corrections(self, edition: Edition) -> list[str]:
+        def worded(correction: Correction) -> str:
+            key = f"correction_{correction.kind}"
+            general = self.words(
+                key if key in self.words.texts else "correction_general", title=correction.title
+            )
+            return f"{self.words.short_day(correction.at)}: {general} {correction.note}".strip()
+
+        notes = map(worded, edition.corrections)
+        return list(dict.fromkeys(notes))
+
+    def entries(self, entries: Sequence[Entry], heading: str = "", first: int = 1) -> list[Block]:
+        return [Block(self._lines(entry, at), heading, entry) for at, entry in enumerate(entries, first)]
+
+    def left_out(self, count: int) -> Block:
+        return prose(self.words("left_out", count=count))
+
+    @property
+    def _is_full(self) -> bool:
+        return self.channel.length == "full" and not self.channel.one_message
+
+    def _sections(self, edition: Edition) -> list[Block]:
+        social = {each.label for each in self.niche.sources if each.kind in POST_KINDS}
+        posts = [
+            entry
+            for entry in (*edition.entries, *edition.flashes)
+            if "posts" in self.channel.sections and entry.sources and entry.sources[0].name in social
+        ]
+        held: dict[Section, Sequence[Entry]] = {
+            "news": [entry for entry in edition.entries if entry not in posts],
+            "flashes": [entry for entry in edition.flashes if entry not in posts],
+            "posts": posts,
+            "cases": edition.cases,
+            "notes": edition.notes,
+        }
+        blocks: list[Block] = []
+        for section in dict.fromkeys(self.channel.sections):
+            entries = [each for each in held[section] if in_categories(self.channel, each)]
+            for heading, group in self._headed(section, entries[: self.channel.entries], edition).items():
+                blocks += self.entries(group, heading, len(blocks) + 1)
+        return blocks
+
+    def _headed(self, section: Section, entries: list[Entry], edition: Edition) -> dict[str, list[Entry]]:
+        """The news keeps the edition's own sections, unless it has to be short."""
+        names = [each.name for each in edition.sections] if section == "news" and self._is_full else []
+        groups: dict[str, list[Entry]] = {name: [] for name in (self.words(section), *names)}
+        for entry in entries:
+            below = entry.section in names and entry.role not in ("lead", "highlight")
+            groups[entry.section if below else self.words(section)].append(entry)
+        return groups
+
+    def _lines(self, entry: Entry, number: int) -> tuple[Line, ...]:
+        short = entry.role == "flash" or self.channel.length == "headlines"
+        template = self.channel.template or ("• {title}" if short else FULL)
+        marked = f" ({self.words('by_model')})" * entry.by_model
+        blanks: dict[str, Sequence[Span]] = {
+            "number": [span(str(number))],
+            "title": [span(entry.title, entry.url, bold=not short)],
+            "summary": [span(entry.summary + marked)] if entry.summary else [],
+            "why": [span(entry.why_it_matters)] if entry.why_it_matters else [],
+            "category": [span(entry.category)] if entry.category else [],
+            "sources": self._sources(entry),
+            "url": [span(link, link)] if (link := span("", entry.url).url) else [],
+        }
+        lines = []
+        for row in template.splitlines():
+            pieces = BLANK.split(row)
+            # A line whose blanks are all empty is left out, with its label.
+            if not pieces[1::2] or any(blanks[name] for name in pieces[1::2]):
+                spans = (blanks[piece] if at % 2 else [span(piece)] for at, piece in enumerate(pieces))
+                lines.append(tuple(each for group in spans for each in group if each.text))
+        return tuple(line for line in lines if line) or (tuple(blanks["title"]),)
+
+    @staticmethod
+    def _sources(entry: Entry) -> list[Span]:
+        links: dict[str, str] = {}
+        for link in entry.sources:
+            links.setdefault(link.name, link.url)
+        named = [
+            each for name in list(links)[:SOURCES_NAMED] for each in (span(" · "), span(name, links[name]))
+        ]
+        more = [span(f" +{len(links) - SOURCES_NAMED}")] if len(links) > SOURCES_NAMED else []
+        return [span("— "), *named[1:], *more] if links else []

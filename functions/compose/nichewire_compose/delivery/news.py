@@ -1,0 +1,65 @@
+"""The events that are news between editions. Backfill and a source's first import never are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from nichewire.clock import DAY
+from nichewire.home import Home
+from nichewire.records.decision import Decision, Rulings, rulings
+from nichewire.records.edition import Entry
+from nichewire.records.event import Event
+from nichewire.records.material import Material
+from nichewire.records.outbox import Delivery
+from nichewire.storage.events import load_events, resolve_events
+from nichewire_compose.editions.entries import entry_for, reports
+
+FRESH = DAY
+MEMORY = 7 * DAY  # of what a channel has had
+
+
+@dataclass(frozen=True)
+class News:
+    entry: Entry
+    fresh: tuple[Material, ...]  # its reports that may be shown and are new
+    members: tuple[str, ...]
+
+    @property
+    def score(self) -> float:
+        return max(each.score for each in self.fresh)
+
+    @property
+    def weak(self) -> bool:
+        return self.entry.participants < 2 and all(
+            each.analysis and each.analysis.weak for each in self.fresh
+        )
+
+
+def standing(home: Home, niche: str) -> Rulings:
+    return rulings(home.rows(Decision, niche).range())
+
+
+def changed_since(home: Home, niche: str, since: datetime) -> list[str]:
+    return [event.id for event in home.rows(Event, niche).timeline(since=since)]
+
+
+def news_among(home: Home, niche: str, events: Iterable[str]) -> list[News]:
+    """The most important first."""
+    loaded = {each.event.id: each for each in load_events(home, niche, events).values()}
+    if not loaded:
+        return []
+    decided, since, found = standing(home, niche), home.now() - FRESH, []
+    for reported in loaded.values():
+        shown = reports(reported.materials, decided)
+        fresh = tuple(each for each in shown if each.at >= since and not (each.backfill or each.first_import))
+        if fresh and (entry := entry_for(reported, decided)):
+            found.append(News(entry, fresh, reported.event.members))
+    return sorted(found, key=lambda news: (-news.entry.importance, news.entry.event))
+
+
+def already_sent(home: Home, niche: str, delivery: Delivery) -> set[str]:
+    """The events that its channel has had or may have had before it, under the ids that they have now."""
+    recent = home.rows(Delivery, niche).timeline(since=home.now() - MEMORY)
+    own = (each for each in recent if each.channel == delivery.channel and each.id != delivery.id)
+    sent = {event for each in own if each.begun for event in each.events}
+    return {event.id for event in resolve_events(home, niche, sent).values()}

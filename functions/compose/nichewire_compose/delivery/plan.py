@@ -1,0 +1,30 @@
+"""How far a niche's planning has come."""
+
+from nichewire.records.base import Record, Stored, Time
+from nichewire.records.edition import Kind
+from nichewire.records.outbox import Delivery
+
+PLAN = "plan"  # the id of a niche's one plan
+
+
+class Progress(Record):
+    """One channel's."""
+
+    since: Time  # when it was first seen; nothing earlier is sent to it
+    brief: Time | None = None
+    board: Time | None = None
+    instant_day: str = ""
+    instants: int = 0  # on that day
+
+
+class Plan(Stored):
+    shelf = "plan"
+
+    editions: dict[Kind, Time] = {}  # the cut-off of the last that was dealt with
+    channels: dict[str, Progress] = {}
+
+    # Decided, and perhaps not yet written. A crash between two rows thus loses and repeats nothing.
+    pending: tuple[Delivery, ...] = ()
+    alerts: tuple[str, ...] = ()
+    # The deliveries last written, which the outbox's index may not list yet when deliver wakes.
+    latest: tuple[str, ...] = ()

@@ -1,0 +1,167 @@
+"""Decides what each channel is to get, writes that to the outbox, and wakes the channels that have work.
+
+Editions and alerts are dealt with once, for the channels that exist then, so a new channel gets no old ones.
+"""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+from nichewire.clock import DAY, HOUR, MINUTE, stamp
+from nichewire.config.channels import Channel, Sheets
+from nichewire.config.niche import Niche
+from nichewire.home import Home, Wake
+from nichewire.records.edition import Kind, Listing
+from nichewire.records.event import HOT_NOW, HotList
+from nichewire.records.outbox import Alert, Delivery
+from nichewire.schedule import scheduled_kinds, slots_after
+from nichewire_compose.delivery.instant import urgency
+from nichewire_compose.delivery.layout import in_categories
+from nichewire_compose.delivery.news import News, changed_since, news_among
+from nichewire_compose.delivery.outbox import new_delivery, sendable, skip, waiting
+from nichewire_compose.delivery.plan import PLAN, Plan, Progress
+from nichewire_compose.delivery.timing import after_quiet, last_brief
+
+ALERTS_PER_MESSAGE = 100
+LISTINGS_READ = 60
+DRAFT_LIFE = 7 * DAY  # a draft approved later than this is published, and not sent
+INSTANT_WINDOW = 20 * MINUTE  # a few ticks; what an outage has held back for longer is not instant
+
+Step = Callable[[Home, Niche, Plan], Plan]
+
+
+def take_step(home: Home, niche: Niche, step: Step) -> None:
+    rows, now = home.rows(Plan, niche.name), home.now()
+    stored = _written_out(home, niche, rows.get(PLAN) or Plan(id=PLAN))
+    channels = {each.key: stored.channels.get(each.key) or Progress(since=now) for each in niche.deliver}
+    plan = step(home, niche, stored.but(channels=channels))
+    if (plan != stored or not plan.version) and (saved := rows.put(plan)):
+        _written_out(home, niche, saved)
+
+
+def _written_out(home: Home, niche: Niche, plan: Plan) -> Plan:
+    if not (plan.pending or plan.alerts):
+        return plan
+    home.rows(Delivery, niche.name).put_many(plan.pending)
+    home.rows(Alert, niche.name).update_many(plan.alerts, lambda _, alert: alert and alert.but(routed=True))
+    latest = (*plan.latest, *(each.id for each in plan.pending))[-max(8, len(plan.pending)) :]
+    done = plan.but(pending=(), alerts=(), latest=latest)
+    return home.rows(Plan, niche.name).put(done) or done
+
+
+def wake_channels(home: Home, niche: Niche) -> None:
+    deliveries = waiting(home, niche.name)
+    for delivery in deliveries:
+        if not niche.channel(delivery.channel):
+            skip(home, niche.name, delivery, "its channel was removed from the config")
+    due = {each.key: found for each in niche.deliver if (found := sendable(home, niche, each, deliveries))}
+    # Where channels take turns, those that have been failing go last.
+    keys = sorted(due, key=lambda key: max(each.attempts for each in due[key]))
+    if keys:
+        home.wake("deliver", *(Wake(niche=niche.name, channel=key) for key in keys))
+
+
+def plan_alerts(home: Home, niche: Niche, plan: Plan) -> Plan:
+    """All that wait go in one message."""
+    alerts = list(home.rows(Alert, niche.name).waiting("outbox", ALERTS_PER_MESSAGE))
+    # Before its first plan a niche had no good config, and so no channel to hear of that.
+    ids = tuple(each.id for each in alerts if plan.version or each.topic != "config")
+    pending = [
+        new_delivery(channel, "alert", f"alert/{ids[0]}", home.now(), about=ids)
+        for channel in niche.deliver
+        if channel.admin and ids
+    ]
+    return plan.but(pending=tuple(pending), alerts=tuple(each.id for each in alerts))
+
+
+def plan_editions(home: Home, niche: Niche, plan: Plan) -> Plan:
+    since = max(plan.editions.values()) - DRAFT_LIFE * niche.approval if plan.editions else None
+    listings = list(home.rows(Listing, niche.name).timeline(since, newest_first=True, limit=LISTINGS_READ))
+    for kind in scheduled_kinds(niche):
+        own, last = [each for each in listings if each.id.startswith(kind)], plan.editions.get(kind)
+        new = [each for each in own if not each.draft and (not last or each.covers_to > last)]
+        if not new or _is_catching_up(niche, kind, own[0], home.now()):
+            continue
+        newest = next((each for each in new if not each.quiet), None)
+        if newest and not (niche.private or home.site.get(f"{niche.name}/{newest.id}/index.html")):
+            continue
+        pending = [
+            new_delivery(channel, "edition", newest.id, home.now(), about=(newest.id,))
+            for channel in niche.deliver
+            if newest and channel.takes(kind) and not isinstance(channel, Sheets)
+        ]
+        plan = plan.but(editions=plan.editions | {kind: new[0].covers_to}, pending=(*plan.pending, *pending))
+    return plan
+
+
+def _is_catching_up(niche: Niche, kind: Kind, newest: Listing, now: datetime) -> bool:
+    return next(slots_after(niche, kind, newest.covers_to, newest.id)).cutoff <= now
+
+
+def plan_briefs(home: Home, niche: Niche, plan: Plan) -> Plan:
+    for channel in niche.deliver:
+        progress, slot = plan.channels[channel.key], last_brief(channel, home.now(), niche.zone)
+        if slot and slot > (progress.brief or progress.since):
+            brief = new_delivery(channel, "brief", f"brief/{stamp(slot)}", slot)
+            plan = _with(plan, channel, progress.but(brief=slot), brief)
+    return plan
+
+
+def plan_boards(home: Home, niche: Niche, plan: Plan) -> Plan:
+    """After each edition, and every few hours."""
+    now = home.now()
+    for channel in (each for each in niche.deliver if isinstance(each, Sheets)):
+        progress = plan.channels[channel.key]
+        last = progress.board
+        if (
+            not last
+            or now - last >= channel.refresh_hours * HOUR
+            or last < max([last, *plan.editions.values()])
+        ):
+            board = new_delivery(channel, "board", f"board/{stamp(now)}", now)
+            plan = _with(plan, channel, progress.but(board=now), board)
+    return plan
+
+
+def plan_instants(home: Home, niche: Niche, plan: Plan) -> Plan:
+    rules = [each.instant for each in niche.deliver if each.instant]
+    if not rules:
+        return plan
+    hot = home.rows(HotList, niche.name).get(HOT_NOW) if any(each.surge for each in rules) else None
+    surging = {heat.event for heat in hot.events if heat.surge} if hot else set()
+    found = news_among(home, niche.name, changed_since(home, niche.name, home.now() - INSTANT_WINDOW))
+    for channel in niche.deliver:
+        at = after_quiet(channel, home.now(), niche.zone)
+        day = at.astimezone(niche.zone).date().isoformat()
+        for news, reason in _urgent(home, niche, channel, found, surging, plan.channels[channel.key].since):
+            progress = plan.channels[channel.key]
+            count = progress.instants if progress.instant_day == day else 0
+            if not channel.instant or count >= channel.instant.per_day:
+                break
+            event = news.entry.event
+            alert = new_delivery(channel, "instant", f"instant/{event}", at, about=(event,), reason=reason)
+            plan = _with(plan, channel, progress.but(instant_day=day, instants=count + 1), alert)
+    return plan
+
+
+def _urgent(
+    home: Home, niche: Niche, channel: Channel, found: list[News], surging: set[str], since: datetime
+) -> Iterator[tuple[News, str]]:
+    for news in found:
+        reason = channel.instant and urgency(news, channel.instant, surging, since)
+        if reason and in_categories(channel, news.entry):
+            # An event is named after a material, so this also finds the events that were merged into it.
+            names = {news.entry.event, *news.members}
+            if not home.rows(Delivery, niche.name).get_many(
+                f"{channel.key}/instant/{each}" for each in names
+            ):
+                yield news, reason
+
+
+def _with(plan: Plan, channel: Channel, progress: Progress, delivery: Delivery) -> Plan:
+    return plan.but(channels=plan.channels | {channel.key: progress}, pending=(*plan.pending, delivery))
+
+
+def plan_news(home: Home, niche: Niche, plan: Plan) -> Plan:
+    for step in (plan_editions, plan_briefs, plan_boards, plan_instants):
+        plan = step(home, niche, plan)
+    return plan

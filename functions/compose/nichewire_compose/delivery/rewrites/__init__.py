@@ -1,0 +1,1 @@
+"""Pieces that a model drafts from all of a story's reports."""

@@ -1,0 +1,42 @@
+"""Trying a channel: what it would get, and a test message."""
+
+from nichewire.clock import stamp
+from nichewire.config.channels import Channel, Sheets
+from nichewire.config.niche import Niche
+from nichewire.errors import Refusal
+from nichewire.home import Home
+from nichewire.records.edition import Listing
+from nichewire.records.outbox import Delivery, What
+from nichewire.storage.ports import LAST, Span
+from nichewire_compose.delivery.channels import adapter_for
+from nichewire_compose.delivery.outbox import new_delivery
+from nichewire_compose.delivery.writing import NothingToSend, write
+
+LISTINGS_READ = 60
+
+
+def sample(home: Home, niche: Niche, channel: Channel, *, test: bool, drafts: bool = False) -> Delivery:
+    """A test message, or the newest edition that the channel takes. Nothing is stored."""
+    now = home.now()
+    if test or isinstance(channel, Sheets):
+        what: What = "test" if test else "board"
+        prefix = f"{channel.key}/{what}/{stamp(now)}"
+        earlier = sum(1 for _ in home.rows(Delivery, niche.name).range(Span(prefix, prefix + LAST)))
+        return new_delivery(channel, what, f"{what}/{stamp(now)}" + f"-{earlier}" * bool(earlier), now)
+    for listing in home.rows(Listing, niche.name).timeline(newest_first=True, limit=LISTINGS_READ):
+        if (
+            channel.takes(listing.id.partition("/")[0])
+            and not listing.quiet
+            and (drafts or not listing.draft)
+        ):
+            return new_delivery(channel, "edition", listing.id, now, about=(listing.id,))
+    raise Refusal(f"There is no edition for {channel.key}. Try the channel with --test.")
+
+
+def preview(home: Home, niche: Niche, channel: Channel, delivery: Delivery) -> list[str]:
+    """Each part as the service would get it."""
+    adapter = adapter_for(home, niche, channel)
+    try:
+        return adapter.bodies(write(home, adapter.layout, delivery))
+    except NothingToSend as reason:
+        raise Refusal(f"{channel.key} would get nothing: {reason}.") from None
