@@ -16,43 +16,44 @@ def sources(context: typer.Context, niche: NicheName) -> None:
     rows = (
         {
             "name": source.label,
-            "url": source.url,
+            "url": source.url or None,
             "health": state.health,
             "error": state.error or None,
-            "next_poll": state.next_poll,
+            "next_poll": state.next_poll if source.enabled else None,
+            "kind": source.kind,
+            "enabled": source.enabled,
+            "interval_minutes": state.interval_minutes,
+            "failures": state.failures,
+            "last_good_poll": state.last_good_poll,
+            "last_item": state.last_item,
         }
         for source in configured
         for state in [states.get(source.key) or SourceState(id=source.key)]
     )
-    target.output.table(rows, ("name", "health", "next_poll", "error"), "")
+    target.output.table(rows, ("name", "kind", "health", "next_poll", "error"), "")
 
 
 @app.command()
 def preview(
     context: typer.Context,
-    url: str,
-    kind: str = "feed",
-    timezone: Annotated[str, typer.Option(help="For dates without a zone.")] = "UTC",
+    url: Annotated[str, typer.Argument(help="A feed's, site's or account's address; with --niche, a name.")],
+    kind: Annotated[str | None, typer.Option(help="feed, page, sitemap, json, telegram, bluesky …")] = None,
+    timezone: Annotated[str | None, typer.Option(help="For dates without a zone. [default: UTC]")] = None,
+    setting: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Like selectors.item=h2.")
+    ] = None,
+    niche: Annotated[str | None, typer.Option(help="Read one of this niche's sources, by its name.")] = None,
 ) -> None:
     """Show every entry of a source as it is read, storing nothing."""
-    from pydantic import ValidationError
+    from nichewire_cli.previewing import preview_address, preview_source, typed_settings
 
-    from nichewire.clock import real_time
-    from nichewire.config.sources import Source
-    from nichewire.errors import Refusal
-    from nichewire.net.guard import endpoint
-    from nichewire.records.source import SourceState
-    from nichewire_collect.reading import read_source
-
-    try:
-        source = Source.model_validate({"url": url, "kind": kind, "timezone": timezone})
-    except ValidationError as error:
-        raise Refusal("\n".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
-    reading = read_source(
-        source, url, SourceState(id=source.key), frozenset([endpoint(url)]), timezone, real_time()
-    )
-    rows = (
-        {"url": each.link or None, "title": each.title, "published": each.published}
-        for each in reading.entries or []
-    )
-    target_of(context).output.table(rows, ("published", "title", "url"), "The source has no entries.")
+    target = target_of(context)
+    settings = typed_settings(setting or []) | {"kind": kind, "timezone": timezone}
+    if niche:
+        entries = preview_source(target.home, target.niche(niche), url, settings)
+    else:
+        found, entries = preview_address(url, settings)
+        if found:
+            target.output.say(f"The site's feed is {found}")
+    rows = ({"url": each.link or None, "title": each.title, "published": each.published} for each in entries)
+    target.output.table(rows, ("published", "title", "url"), "The source has no entries.")

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import urljoin
 
 from nichewire.errors import Refusal
 from nichewire.net.fetch import Reply, Request, fetch
 from nichewire.net.guard import endpoint
 from nichewire.net.links import web_link
-from nichewire_collect.kinds.feed import feed_title
-from nichewire_collect.markup import html_page
+from nichewire_collect.documents import html_page
+from nichewire_collect.kinds.feed import NotAFeed, feed_title
 
 FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml")
 USUAL_PATHS = ("feed", "rss", "feed.xml", "rss.xml", "atom.xml", "index.xml")
@@ -23,8 +22,10 @@ def find_feed(url: str) -> tuple[str, str]:
         raise Refusal(f'"{url}" is not a web address. Start it with https:// or http://.')
     named = frozenset([endpoint(typed)])
     page = fetch(Request(typed), named).checked()
-    with suppress(Refusal):
+    try:
         return typed, feed_title(page)
+    except NotAFeed:
+        pass
     for candidate in list(dict.fromkeys(filter(None, _candidates(page))))[:MAX_TRIES]:
         with suppress(Refusal):
             return candidate, feed_title(fetch(Request(candidate, seconds=10), named).checked())
@@ -40,5 +41,4 @@ def _candidates(reply: Reply) -> Iterator[str]:
     for anchor in page.iter("a"):
         if anchor.get("href", "").rstrip("/").rpartition("/")[2] in USUAL_PATHS:
             yield web_link(anchor.get("href", ""), page.base or "")
-    for folder in (reply.url.partition("?")[0].rstrip("/") + "/", urljoin(reply.url, "/")):
-        yield from (folder + path for path in USUAL_PATHS)
+    yield from (f"{reply.url.partition('?')[0].rstrip('/')}/{path}" for path in USUAL_PATHS)

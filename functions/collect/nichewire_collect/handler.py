@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
+from nichewire_collect.rhythm import INBOX
 from nichewire_collect.ticking import tick
 
 
@@ -13,6 +14,8 @@ def handle_tick(event: LambdaEvent, home: Home) -> None:
 
 def handle(event: LambdaEvent, home: Home) -> None:
     # Imported here, so that the tick does not load the parsers.
+    from nichewire_collect.articles import read_articles
+    from nichewire_collect.inbox import empty_inbox
     from nichewire_collect.polling import poll_sources
 
     messages = list(woken(event, home))
@@ -20,7 +23,8 @@ def handle(event: LambdaEvent, home: Home) -> None:
     for wake, _ in messages:
         wanted[wake.niche].update(wake.sources)
     for wake, niche in {wake.niche: (wake, niche) for wake, niche in messages}.values():
-        if poll_sources(home, niche, wanted[niche.name]):
+        pushed = empty_inbox(home, niche) if INBOX in wanted[niche.name] else 0
+        if pushed + poll_sources(home, niche, wanted[niche.name]) + read_articles(home, niche):
             home.wake("analyze", wake.onward())
 
 

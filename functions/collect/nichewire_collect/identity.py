@@ -44,7 +44,8 @@ def identify(source: str, entries: Sequence[Entry]) -> list[Identity]:
         apart = digest(link or source, mark)
         # Status and price feeds point every entry at their home page, one entry at a time.
         shared = by_link[link] > 1 or not ("/" in link or "?" in link or "#" in link)
-        fingerprint = digest(link, fragment, entry.title, entry.text, str(entry.published))
+        reactions = str(entry.thread and entry.thread.reactions)
+        fingerprint = digest(link, fragment, entry.title, entry.text, str(entry.published), reactions)
         return Identity(digest(link) if link else apart, apart, guid, fragment, shared, fingerprint)
 
     return [identity(link, entry) for link, entry in zip(links, entries, strict=True)]

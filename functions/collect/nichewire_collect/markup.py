@@ -5,9 +5,6 @@ import re
 
 from lxml import etree
 
-from nichewire.net.fetch import Reply
-from nichewire.net.links import web_link
-
 Element = etree._Element
 
 BLOCK = re.compile(
@@ -22,6 +19,7 @@ FORMATTING = re.compile(
     r"<(a|b|i|u|p|em|strong|span|font|code|su[bp]|small|cite|div|h\d)\b[^<>]*>(.*?)</\1>", re.I
 )
 LINE_BREAK = re.compile(r"<br\s*/>|<!\[CDATA\[|\]\]>", re.IGNORECASE)
+LOOKS_LIKE_HTML = re.compile(r"</\w+>|<(?:p|br ?/?)>", re.IGNORECASE)
 MAX_TITLE_SOURCE = 4000
 PARAGRAPH = "\u2029"
 
@@ -42,17 +40,17 @@ def html_text(markup: str) -> str:
     return plain_text(_unescape(etree.tostring(root, method="text", encoding="unicode")))
 
 
-def html_page(reply: Reply) -> Element:
-    """A whole page. Its `base` is what its relative links start from."""
-    from trafilatura.utils import decode_file  # takes 0.3 s, and a feed never needs it
+def any_text(text: str) -> str:
+    """Where a source does not say whether it is HTML."""
+    return html_text(text) if LOOKS_LIKE_HTML.search(text) else plain_text(_unescape(text))
 
-    markup = UNPRINTABLE.sub("", decode_file(reply.body))
-    page = etree.HTML(f"{markup}<p>".encode(), etree.HTMLParser(encoding="utf-8", remove_comments=True))
-    declared = page.find(".//base[@href]")
-    page.getroottree().docinfo.URL = (
-        declared is not None and web_link(declared.get("href", ""), reply.url)
-    ) or reply.url
-    return page
+
+def element_text(element: Element) -> str:
+    return html_text(etree.tostring(element, method="html", encoding="unicode", with_tail=False))
+
+
+def one_line(text: str) -> str:
+    return " ".join(UNPRINTABLE.sub("", text).split())
 
 
 def title_text(title: str) -> str:

@@ -38,7 +38,9 @@ def site_owners(sources: Iterable[Source]) -> dict[str, str]:
     """Sites whose sources all have one owner. What they publish is that owner's voice, whoever relays it."""
     owners: dict[str, set[str]] = {}
     for source in sources:
-        if "${" not in source.url.partition("://")[2].partition("/")[0] and "://" in source.url:
+        # An account on a service does not own the service's site.
+        host = source.url.partition("://")[2].partition("/")[0]
+        if host and "${" not in host and not source.subject:
             owners.setdefault(site(source.url), set()).add(source.owner.casefold())
     return {name: owner for name, (owner, *others) in owners.items() if owner and not others}
 

@@ -3,57 +3,81 @@
 import logging
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
-import httpx
-
+from nichewire.alerts import clear_alert, raise_alert
 from nichewire.config.niche import Niche
 from nichewire.config.sources import Source
-from nichewire.errors import Refusal
 from nichewire.home import Home
-from nichewire.net.guard import Endpoint, endpoint
+from nichewire.net.fetch import Gone
 from nichewire.records.source import SourceState
+from nichewire_collect import rhythm
+from nichewire_collect.hosts import Hosts, Postponed, by_turns
 from nichewire_collect.participants import site_owners
 from nichewire_collect.reading import read_source
-from nichewire_collect.rhythm import LEASE, after_failure, after_success, is_due
 from nichewire_collect.storing import store_entries
+from nichewire_collect.visit import Visit
 
 log = logging.getLogger("nichewire")
 
-CONCURRENT_POLLS = 50
+CONCURRENT_POLLS = 128
+POLLS_PER_HOST = 8
 
 
 def poll_sources(home: Home, niche: Niche, keys: Collection[str]) -> int:
     """Returns how many materials are new or changed."""
+    sources = [source for source in niche.sources if source.key in keys]
+    if not sources:
+        return 0
     states = home.rows(SourceState, niche.name)
-    known, named, owners = states.get_many(keys), named_endpoints(home, niche), site_owners(niche.sources)
+    known = states.get_many(source.key for source in sources)
+    hosts, owners = Hosts(home, niche, POLLS_PER_HOST), site_owners(niche.sources)
 
     def poll(source: Source) -> int:
-        now, state = home.now(), known.get(source.key) or SourceState(id=source.key)
-        if home.out_of_time() or not is_due(source, state, now):
+        state = known.get(source.key) or SourceState(id=source.key)
+        if home.out_of_time() or not rhythm.is_due(source, state, home.now()):
             return 0
-        leased = states.put(state.but(leased_until=now + LEASE))
+        leased = states.put(rhythm.before_poll(source, state, home.now()))
         if leased is None:
             return 0
-        try:
-            reading = read_source(source, home.secrets.reveal(source.url), leased, named, niche.timezone, now)
-            stored = store_entries(home, niche, source, reading.entries or [], state.last_good_poll, owners)
-        except Exception as error:  # noqa: BLE001 - isolates the source, and keeps its error
-            cause = home.describe(error)
-            log.info("The poll failed: %s", cause, extra={"niche": niche.name, "source": source.key})
-            states.put(after_failure(source, leased, now, cause))
-            return 0
-        states.put(after_success(source, reading.state, now, stored))
-        return stored
+        visit = Visit(home, niche, source, leased, hosts)
+        after, changed = _outcome(visit, owners)
+        if visit.paused_until and after.next_poll:
+            after = after.but(next_poll=max(after.next_poll, visit.paused_until))
+        _tell_admin(home, niche, source, state, after)
+        states.put(after)
+        return changed
 
     with ThreadPoolExecutor(CONCURRENT_POLLS) as pool:
-        return sum(pool.map(poll, [source for source in niche.sources if source.key in keys]))
+        return sum(pool.map(poll, by_turns(sources, lambda source: source.url)))
 
 
-def named_endpoints(home: Home, niche: Niche) -> frozenset[Endpoint]:
-    """The hosts and ports of the niche's own sources, which alone may be private."""
-    named = set()
-    for source in niche.sources:
-        with suppress(Refusal, httpx.InvalidURL):  # that source's own poll reports it
-            named.add(endpoint(home.secrets.reveal(source.url)))
-    return frozenset(named)
+def _outcome(visit: Visit, owners: dict[str, str]) -> tuple[SourceState, int]:
+    home, niche, source, before = visit.home, visit.niche, visit.source, visit.state
+    try:
+        tally = store_entries(home, niche, source, read_source(visit), before.last_good_poll, owners)
+        for key, body in visit.files.items():
+            home.bucket.put(key, body)
+    except Exception as error:  # noqa: BLE001 - isolates the source, and keeps its error
+        cause = home.describe(error)
+        log.info("The poll gave nothing: %s", cause, extra={"niche": niche.name, "source": source.key})
+        # Only an id that was looked up, and perhaps paid for, outlasts a failure.
+        before = before.but(cursor=before.cursor.but(account=visit.state.cursor.account))
+        if isinstance(error, Postponed):
+            return rhythm.after_postponing(source, before, visit.now, cause), 0
+        return rhythm.after_failure(source, before, visit.now, cause, gone=isinstance(error, Gone)), 0
+    after = rhythm.after_success(source, visit.state, visit.now, tally.arrivals, behind=visit.behind)
+    return after, tally.changed
+
+
+def _tell_admin(home: Home, niche: Niche, source: Source, before: SourceState, after: SourceState) -> None:
+    topic, name = f"source:{source.key}", f'The source "{source.label}"'
+    if after.health == "gone" and before.health != "gone":
+        raise_alert(
+            home, niche.name, topic, f"{name} is gone. {after.error} Remove it, or give its new address."
+        )
+    elif before.failures < after.failures == rhythm.FAILURES_UNTIL_ALERT:
+        raise_alert(
+            home, niche.name, topic, f"{name} has failed {after.failures} times in a row. {after.error}"
+        )
+    elif before.failures and not after.failures:
+        clear_alert(home, niche.name, topic, f"{name} works again.")

@@ -1,48 +1,50 @@
-"""Asks a source for its entries. Nothing here is stored."""
+"""Asks a source for its entries, and finishes them in the same way for every kind. Nothing here is stored."""
 
-from dataclasses import dataclass, replace
-from datetime import datetime
-from http.client import responses
-from zoneinfo import ZoneInfo
+from collections.abc import Iterable
+from dataclasses import replace
 
-from nichewire.config.sources import Source
+from nichewire.clock import utc
 from nichewire.errors import Refusal
-from nichewire.net.fetch import Request, fetch
-from nichewire.net.guard import Endpoint
-from nichewire.records.source import SourceState
 from nichewire.text.sentences import clip, sentences
 from nichewire_collect.entries import Entry
-from nichewire_collect.kinds import feed
-
-KINDS = {"feed": feed.read}
+from nichewire_collect.kinds import KINDS
+from nichewire_collect.markup import one_line
+from nichewire_collect.visit import Unchanged, Visit
 
 MAX_TITLE = 500
 MAX_TEXT = 100_000
 
 
-@dataclass(frozen=True)
-class Reading:
-    entries: list[Entry] | None  # None when the source says that nothing has changed
-    state: SourceState  # with what the next request is to send
+def read_source(visit: Visit) -> list[Entry]:
+    """Empty when the source has not changed."""
+    try:
+        return finished(KINDS[visit.source.kind].read(visit))
+    except Unchanged:
+        return []
+    except (
+        AttributeError,
+        LookupError,
+        TypeError,
+    ) as error:  # JSON of another shape than its service documents
+        raise Refusal(f"The reply is not what the kind {visit.source.kind} expects ({error!r}).") from error
 
 
-def read_source(
-    source: Source, url: str, state: SourceState, named: frozenset[Endpoint], timezone: str, now: datetime
-) -> Reading:
-    validators = {"if-none-match": state.etag, "if-modified-since": state.last_modified}
-    headers = {name: value for name, value in validators.items() if value}
-    reply = fetch(Request(url, headers, source.timeout), named)
-    if reply.status == 304 and headers:
-        return Reading(None, state)
-    if reply.status != 200:
-        raise Refusal(f"The server answered {reply.status} {responses.get(reply.status, '')}".strip() + ".")
-    entries = KINDS[source.kind](reply, ZoneInfo(source.timezone or timezone), now)
-    state = state.but(
-        etag=reply.headers.get("etag", ""), last_modified=reply.headers.get("last-modified", "")
-    )
-    return Reading([_finished(entry) for entry in entries if entry.title or entry.text or entry.link], state)
+def finished(entries: Iterable[Entry]) -> list[Entry]:
+    return [
+        replace(
+            entry,
+            title=clip(entry.title or _opening(entry.text) or entry.link, MAX_TITLE),
+            text=entry.text[:MAX_TEXT],
+            published=entry.published and utc(entry.published),
+            language=one_line(entry.language)[:12],
+            account=one_line(entry.account)[:120],
+        )
+        for entry in entries
+    ]
 
 
-def _finished(entry: Entry) -> Entry:
-    title = entry.title or clip(next(sentences(entry.text), entry.link), 200)
-    return replace(entry, title=clip(title, MAX_TITLE), text=entry.text[:MAX_TEXT])
+def _opening(text: str) -> str:
+    """The first sentence that says something, since a post may open with a line of emoji."""
+    found = list(sentences(text[:1000]))
+    worded = (each for each in found if sum(map(str.isalnum, each)) > 1)
+    return clip(next(worded, found[0] if found else ""), 200)

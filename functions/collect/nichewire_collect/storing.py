@@ -1,7 +1,9 @@
 """Stores a poll's entries. Repeating it, whole or after a crash, changes nothing further."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from nichewire.clock import HOUR
 from nichewire.config.niche import Niche
@@ -12,9 +14,23 @@ from nichewire.records.material import Material
 from nichewire.records.source import LastEntries
 from nichewire.storage.rows import MAX_CONFLICTS
 from nichewire.storage.texts import load_texts, save_texts, texts_key
-from nichewire_collect.entries import Entry
+from nichewire_collect.dates import Dates
+from nichewire_collect.entries import MAX_ENTRIES, Entry
+from nichewire_collect.hosts import Postponed
 from nichewire_collect.identity import Identity, identify, resolve
-from nichewire_collect.intake import Poll, take_in
+from nichewire_collect.intake import LEAD_LENGTH, Poll, take_in
+from nichewire_collect.kinds import KINDS
+
+BATCH = 250
+PAGES_OPENED_IN_FIRST_IMPORT = 100  # a sitemap may list a site's whole past
+
+
+@dataclass
+class Tally:
+    changed: int = 0  # materials that are new, sighted or revised
+    arrivals: list[datetime] = field(
+        default_factory=list
+    )  # the times of the items that are new to the source
 
 
 def store_entries(
@@ -24,46 +40,89 @@ def store_entries(
     entries: Sequence[Entry],
     last_good_poll: datetime | None,
     owners: dict[str, str],
-) -> int:
-    """Returns how many materials are new or changed."""
-    memory = home.rows(LastEntries, niche.name)
+) -> Tally:
+    stored = Tally()
+    if not entries:
+        return stored
+    entries = [_under_its_own_link(source, entry) for entry in entries if entry.title]
+    memory, now = home.rows(LastEntries, niche.name), home.now()
     last = memory.get(source.key) or LastEntries(id=source.key)
     identities, before = identify(source.key, entries), set(last.fingerprints)
     fresh = [pair for pair in zip(entries, identities, strict=True) if pair[1].fingerprint not in before]
-    if not fresh:
-        return 0
-    now = home.now()
-    key = texts_key(niche.name, now, source.key, *(identity.fingerprint for _, identity in fresh))
-    poll = Poll(source, owners, last_good_poll, niche.backfill_hours * HOUR, now, key)
-    stored = _store(home, niche, poll, fresh)
-    memory.put(last.but(fingerprints=tuple(identity.fingerprint for identity in identities)))
+    dates = Dates(ZoneInfo(source.timezone or niche.timezone), now)
+    may_open = _openable(niche, source, entries, first_import=last_good_poll is None)
+    poll = Poll(source, owners, dates, last_good_poll, niche.backfill_hours * HOUR, now, may_open)
+    taken: set[str] = set()
+    for start in range(0, len(fresh), BATCH):
+        if start and home.out_of_time():
+            raise Postponed("Time ran out. The next run goes on.")
+        batch = fresh[start : start + BATCH]
+        key = texts_key(niche.name, now, source.key, *(identity.fingerprint for _, identity in batch))
+        taken |= _store(home, niche, replace(poll, text_key=key), batch, taken, stored)
+    if fresh:
+        memory.put(last.but(fingerprints=tuple(each.fingerprint for each in identities[:MAX_ENTRIES])))
     return stored
 
 
-def _store(home: Home, niche: Niche, poll: Poll, fresh: list[tuple[Entry, Identity]]) -> int:
+def _under_its_own_link(source: Source, entry: Entry) -> Entry:
+    """A signal's post is of interest for what it points to."""
+    link = (source.role == "signal" and entry.shares) or entry.original
+    return replace(entry, link=link) if link else entry
+
+
+def _openable(
+    niche: Niche, source: Source, entries: Sequence[Entry], *, first_import: bool
+) -> Callable[[Entry], bool]:
+    opens = KINDS[source.kind].has_pages and niche.opens_articles(source)
+    if not (opens and first_import):
+        return lambda _: opens
+    newest = sorted(entries, key=lambda entry: -entry.published.timestamp() if entry.published else 0)
+    links = {entry.link for entry in newest[:PAGES_OPENED_IN_FIRST_IMPORT]}
+    return lambda entry: entry.link in links
+
+
+def _store(
+    home: Home,
+    niche: Niche,
+    poll: Poll,
+    batch: list[tuple[Entry, Identity]],
+    earlier: set[str],
+    stored: Tally,
+) -> set[str]:
+    """Adds to `stored`, and returns the ids that it took. Of two copies in one poll the first counts."""
     materials = home.rows(Material, niche.name)
-    texts = {digest(entry.text): entry.text for entry, _ in fresh}
-    stored, texts_saved = 0, False
+    texts = {digest(entry.text): entry.text for entry, _ in batch if len(entry.text) > LEAD_LENGTH}
+    texts_saved = False
 
     def text_of(material: Material) -> str:
         return texts.get(material.text_digest) or load_texts(home.bucket, [material])[material.id]
 
     for _ in range(MAX_CONFLICTS):
-        known = materials.get_many({key for _, each in fresh for key in (each.by_link, each.apart)})
-        changed: dict[str, Material] = {}
+        known = materials.get_many({key for _, each in batch for key in (each.by_link, each.apart)})
+        changed: list[tuple[Material, datetime | None]] = []
         taken: set[str] = set()
-        for entry, identity in fresh:
+        for entry, identity in batch:
             key = resolve(poll.source.key, entry, identity, known)
-            if key not in taken:  # of two copies in one poll the first counts
+            if key not in taken and key not in earlier:
                 taken.add(key)
-                material = take_in(poll, entry, identity, key, known.get(key), text_of)
-                if material is not known.get(key):
-                    known[key] = changed[key] = material
-        if not texts_saved and any(material.text_key == poll.text_key for material in changed.values()):
+                old = known.get(key)
+                known[key] = take_in(poll, entry, identity, key, old, text_of)
+                if known[key] is not old:
+                    is_new = not old or len(old.sightings) < len(known[key].sightings)
+                    changed.append((known[key], _arrival(poll, entry) if is_new else None))
+        if not texts_saved and any(material.text_key == poll.text_key for material, _ in changed):
             save_texts(home.bucket, poll.text_key, texts)
             texts_saved = True
-        outcomes = materials.put_many(list(changed.values()))
-        stored += sum(outcomes)
+        outcomes = materials.put_many([material for material, _ in changed])
+        stored.changed += sum(outcomes)
+        stored.arrivals += [at for (_, at), written in zip(changed, outcomes, strict=True) if at and written]
         if all(outcomes):
-            return stored
+            return taken
     raise TimeoutError("The source's materials change faster than they can be written.")
+
+
+def _arrival(poll: Poll, entry: Entry) -> datetime | None:
+    """What a first import holds without a date may be of any age."""
+    if entry.published:
+        return min(entry.published, poll.now)
+    return poll.last_good_poll and poll.now

@@ -6,7 +6,7 @@ The measure is the source's last good poll, not the present, so a laptop that wa
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from nichewire.clock import HOUR
+from nichewire.clock import HOUR, utc
 
 CLOCK_SLACK = HOUR  # a date further ahead than this is not trusted
 
@@ -19,7 +19,11 @@ class Dating:
 
 
 def place(
-    published: datetime | None, last_good_poll: datetime | None, now: datetime, age: timedelta
+    published: datetime | None,
+    last_good_poll: datetime | None,
+    now: datetime,
+    age: timedelta,
+    told_by: str = "its source",
 ) -> Dating:
     if published is None and last_good_poll is None:
         return Dating(None, True, "undated in its source's first import")
@@ -27,4 +31,4 @@ def place(
         return Dating(None, False, "first sight: its source gave no date")
     if published > now + CLOCK_SLACK:
         return Dating(None, False, "first sight: its source's date was in the future")
-    return Dating(published, published < min(last_good_poll or now, now) - age, "its source")
+    return Dating(utc(published), published < min(last_good_poll or now, now) - age, told_by)

@@ -1,91 +1,115 @@
-"""RSS, Atom and JSON Feed."""
+"""RSS, Atom and JSON Feed. Well-formed XML is read by lxml, many times faster, and the rest by feedparser."""
 
-import json
 import re
-from datetime import UTC, datetime, tzinfo
 from io import BytesIO
 from typing import Any
-
-import feedparser
 
 from nichewire.errors import Refusal
 from nichewire.net.fetch import Reply
 from nichewire.net.links import web_link
-from nichewire_collect.dates import parse_date
-from nichewire_collect.entries import Entry
+from nichewire_collect.documents import json_text, json_value, unexpected, xml_bytes, xml_tree
+from nichewire_collect.entries import Entry, refuse_too_many
+from nichewire_collect.kinds.feed_xml import Feed, Written, written_feed
 from nichewire_collect.markup import html_text, plain_text, title_text
+from nichewire_collect.visit import Visit
 
-JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
+JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[{\[]")
+FEED_START = re.compile(rb"<(?:\w+:)?(?:rss|feed|RDF|channel)\b", re.IGNORECASE)
+ENTRY_START = re.compile(rb"<(?:item|entry)\b")
 
 
-def read(reply: Reply, zone: tzinfo, now: datetime) -> list[Entry]:
-    return _json_feed(reply, zone, now) if JSON_START.match(reply.body) else _xml_feed(reply, zone, now)
+class NotAFeed(Refusal):
+    pass
+
+
+def read(visit: Visit) -> list[Entry]:
+    reply = visit.document()
+    feed = _parse(reply)
+    dates = visit.dates.in_language(visit.source.language or feed.language)
+    return [
+        Entry(
+            link=web_link(item.link, item.base or reply.url),
+            original=item.original and web_link(item.original),
+            title=title_text(item.title),
+            text=html_text(item.html) or plain_text(item.plain),
+            guid=item.guid,
+            published=dates.read(item.published) or dates.read(item.updated),
+            tags=tuple(filter(None, map(title_text, item.tags[:10]))),
+            language=item.language or feed.language,
+        )
+        for item in feed.items
+    ]
 
 
 def feed_title(reply: Reply) -> str:
     """Refuses what is not a feed."""
-    read(reply, UTC, datetime.now(UTC))
+    return title_text(_parse(reply).title)
+
+
+def _parse(reply: Reply) -> Feed:
     if JSON_START.match(reply.body):
-        return title_text(_field(json.loads(reply.body, strict=False), "title"))
-    return title_text(feedparser.parse(BytesIO(reply.body)).feed.get("title", ""))
+        return _json_feed(json_value(reply))
+    xml = xml_bytes(reply)
+    refuse_too_many(len(ENTRY_START.findall(xml)))
+    root = xml_tree(xml)
+    if root is not None and (feed := written_feed(root, reply.url)):
+        return feed
+    if root is None and FEED_START.search(xml, 0, 20_000) and (feed := _mended_feed(xml)):
+        return feed
+    cause = "This is not a feed. The site may have sent a web page in its place."
+    raise unexpected(reply, cause) if reply.is_challenge else NotAFeed(cause)
 
 
-def _xml_feed(reply: Reply, zone: tzinfo, now: datetime) -> list[Entry]:
+def _mended_feed(xml: bytes) -> Feed | None:
+    import feedparser
+
     # Given bytes or a string, feedparser would try to open them as a path.
-    feed = feedparser.parse(
-        BytesIO(reply.body),
-        response_headers={"content-type": reply.headers.get("content-type", "application/xml")},
+    parsed = feedparser.parse(
+        BytesIO(xml),
+        response_headers={"content-type": "application/xml"},
         sanitize_html=False,
         resolve_relative_uris=False,
     )
-    if not feed.get("version") and not feed.entries:
-        raise Refusal("This is not a feed. The site may have sent a web page or a challenge in its place.")
-    return [
-        Entry(
-            link=web_link(_link(item), reply.url),
-            title=title_text(item.get("title", "")),
-            text=html_text(
-                max([item.get("summary", ""), *(c.value for c in item.get("content", []))], key=len)
-            ),
+    items = [
+        Written(
+            link=_link(item),
+            original=item.get("feedburner_origlink", ""),
+            title=item.get("title", ""),
+            html=max([item.get("summary", ""), *(each.value for each in item.get("content", []))], key=len),
             guid=item.get("id", ""),
-            published=parse_date(item.get("published") or dict(item).get("updated", ""), zone, now),
-            tags=tuple(title_text(tag.term) for tag in item.get("tags", []) if tag.term),
-            language=feed.feed.get("language") or "",
+            published=item.get("published", ""),
+            updated=dict(item).get("updated", ""),
+            tags=[tag.term for tag in item.get("tags", []) if tag.term],
         )
-        for item in feed.entries
+        for item in parsed.entries
     ]
+    title, language = parsed.feed.get("title", ""), parsed.feed.get("language") or ""
+    return Feed(title, language, items) if items else None
 
 
 def _link(item: Any) -> str:
-    link: str = item.get("feedburner_origlink") or item.get("link", "")
+    link: str = item.get("link", "")
     # feedparser offers any GUID as the link, even one like "4711".
     return "" if item.get("guidislink") and link == item.get("id") and "://" not in link else link
 
 
-def _json_feed(reply: Reply, zone: tzinfo, now: datetime) -> list[Entry]:
-    try:
-        feed = json.loads(reply.body, strict=False)
-    except (ValueError, RecursionError):
-        raise Refusal("This is not a feed: it is broken JSON.") from None
-    if not isinstance(feed.get("items"), list):
-        raise Refusal('This is not a feed: it is JSON without a list of "items".')
-    return [
-        Entry(
-            link=web_link(_field(item, "url", "external_url"), reply.url),
-            title=title_text(_field(item, "title")),
-            text=html_text(_field(item, "content_html"))
-            or plain_text(_field(item, "content_text", "summary")),
-            guid=_field(item, "id"),
-            published=parse_date(_field(item, "date_published", "date_modified"), zone, now),
-            tags=tuple(title_text(tag) for tag in item.get("tags") or [] if isinstance(tag, str)),
-            language=_field(item, "language") or _field(feed, "language"),
+def _json_feed(feed: Any) -> Feed:
+    if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
+        raise NotAFeed('This is not a feed: it is JSON without a list of "items". Try the kind json.')
+    refuse_too_many(len(feed["items"]))
+    items = [
+        Written(
+            link=json_text(item, "url", "external_url"),
+            title=json_text(item, "title"),
+            html=json_text(item, "content_html"),
+            plain=json_text(item, "content_text", "summary"),
+            guid=json_text(item, "id"),
+            published=json_text(item, "date_published"),
+            updated=json_text(item, "date_modified"),
+            tags=[str(tag) for tag in item["tags"]] if isinstance(item.get("tags"), list) else [],
+            language=json_text(item, "language"),
         )
         for item in feed["items"]
         if isinstance(item, dict)
     ]
-
-
-def _field(item: dict[str, Any], *names: str) -> str:
-    return next(
-        (str(item[name]) for name in names if isinstance(item.get(name), str | int) and item[name]), ""
-    )
+    return Feed(json_text(feed, "title"), json_text(feed, "language"), items)

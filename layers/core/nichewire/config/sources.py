@@ -278,6 +278,11 @@ class Collecting(Settings):
     backfill_hours: float = Field(default=48, gt=0, le=24 * 365)
     """An item published this long before its source's last good poll is archived, and is not news."""
 
+    def opens_articles(self, source: Source) -> bool:
+        """A signal is never written up, so it needs no text."""
+        wanted = self.fetch_articles if source.fetch_articles is None else source.fetch_articles
+        return wanted and source.role != "signal"
+
     @field_validator("sources")
     @classmethod
     def _each_source_once(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:

@@ -1,7 +1,8 @@
 """One guarded request, within limits of time, size and redirects. Every HTTP quirk belongs here."""
 
+import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from http.client import responses
 
@@ -13,13 +14,31 @@ from nichewire.net.guard import Endpoint, GuardedTransport
 USER_AGENT = "Nichewire/0.1 (news feed reader)"
 MAX_BYTES = 20_000_000  # after decompression; the largest podcast feeds are about half of this
 MAX_REDIRECTS = 8
+GZIP_START = b"\x1f\x8b"
 PERMANENT = (301, 308)
 # All that follows a redirect to another host. The rest may hold a token.
 HARMLESS_HEADERS = ("user-agent", "accept", "accept-encoding", "if-none-match", "if-modified-since")
 
+# Cloudflare, DDoS-Guard, Akamai, Imperva, DataDome, PerimeterX and Anubis.
+CHALLENGE = re.compile(
+    rb"<title[^<>]{0,99}>\s*(?:just a moment|attention required|ddos-guard|access denied|making sure you"
+    rb"|are you a (?:robot|human)|checking your browser|verif(?:y|ying) you are)|_cf_chl_opt"
+    rb"|cf-browser-verification|Incapsula incident|captcha-delivery\.com|px-captcha",
+    re.IGNORECASE,
+)
+BLOCKED = "Blocked by a challenge: the site wants a browser"
+
 
 class FetchError(Refusal):
     """No usable reply came. The message is for the admin, and never holds the address's path or query."""
+
+
+class TimedOut(FetchError):
+    pass
+
+
+class Gone(FetchError):
+    """The server says that it will never be back."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +48,7 @@ class Request:
     seconds: float = 20
     method: str = "GET"
     body: bytes | None = None
+    max_bytes: int = MAX_BYTES
 
 
 @dataclass(frozen=True)
@@ -39,24 +59,32 @@ class Reply:
     body: bytes
     moved: bool = False  # it was redirected, and only permanently
 
+    @property
+    def is_challenge(self) -> bool:
+        """Whether a bot check came in place of what was asked for."""
+        return self.headers.get("cf-mitigated") == "challenge" or bool(CHALLENGE.search(self.body, 0, 20_000))
+
     def checked(self) -> "Reply":
         """Itself, if it is a success."""
-        if self.status != 200:
-            raise FetchError(
-                f"The server answered {self.status} {responses.get(self.status, '')}".strip() + "."
-            )
-        return self
+        if self.status in (200, 203):
+            return self
+        if self.status == 410:
+            raise Gone("The server answered 410 Gone: the source has been taken down.")
+        answer = f"{self.status} {responses.get(self.status, '')}".strip()
+        raise FetchError(f"{BLOCKED} ({answer})." if self.is_challenge else f"The server answered {answer}.")
 
 
-def fetch(request: Request, named: frozenset[Endpoint] = frozenset()) -> Reply:
-    """Any status is a reply. `named` are the endpoints that may be private."""
+def fetch(
+    request: Request, named: frozenset[Endpoint] = frozenset(), admit: Callable[[str], None] = lambda _: None
+) -> Reply:
+    """Any status is a reply. `named` are the endpoints that may be private. `admit` may refuse a redirect."""
     # A client of its own for each request, because threads queue up behind a shared pool.
     transport = GuardedTransport(named, request.seconds)
     try:
         with httpx.Client(transport=transport, trust_env=False) as client:
-            return _follow(client, request)
+            return _follow(client, request, admit)
     except httpx.TimeoutException:
-        raise FetchError(f"Timed out after {request.seconds:g} seconds.") from None
+        raise TimedOut(f"Timed out after {request.seconds:g} seconds.") from None
     except httpx.ConnectError as error:
         if "CERTIFICATE" in str(error):
             raise FetchError(f"The site's certificate is not valid: {error}") from None
@@ -67,7 +95,7 @@ def fetch(request: Request, named: frozenset[Endpoint] = frozenset()) -> Reply:
         raise FetchError(f"The reply was broken or cut off ({type(error).__name__}).") from None
 
 
-def _follow(client: httpx.Client, request: Request) -> Reply:
+def _follow(client: httpx.Client, request: Request, admit: Callable[[str], None]) -> Reply:
     headers = httpx.Headers({"user-agent": USER_AGENT, "accept-encoding": "gzip"})
     headers.update(request.headers)
     outgoing = client.build_request(request.method, request.url, headers=headers, content=request.body)
@@ -76,11 +104,14 @@ def _follow(client: httpx.Client, request: Request) -> Reply:
         response = client.send(outgoing, stream=True)
         if response.next_request is None:
             moved = bool(statuses) and all(status in PERMANENT for status in statuses)
-            return Reply(str(response.url), response.status_code, response.headers, _body(response), moved)
+            body = _body(response, request.max_bytes)
+            return Reply(str(response.url), response.status_code, response.headers, body, moved)
         response.close()
         statuses.append(response.status_code)
         outgoing = response.next_request
-        if outgoing.url.netloc != response.url.netloc:
+        admit(str(outgoing.url))
+        downgraded = (response.url.scheme, outgoing.url.scheme) == ("https", "http")
+        if outgoing.url.netloc != response.url.netloc or downgraded:
             if outgoing.method != "GET":
                 raise FetchError("The request was redirected to another host. Give the new address.")
             for name in headers.keys() - HARMLESS_HEADERS:
@@ -88,13 +119,31 @@ def _follow(client: httpx.Client, request: Request) -> Reply:
     raise FetchError(f"More than {MAX_REDIRECTS} redirects.")
 
 
-def _body(response: httpx.Response) -> bytes:
-    # httpx would inflate each chunk whole, however large it turns out.
-    encoding = response.headers.get("content-encoding", "").lower()
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32) if encoding in ("gzip", "x-gzip", "deflate") else None
+def _body(response: httpx.Response, limit: int) -> bytes:
+    declared = response.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > limit and response.status_code != 304:
+        raise _too_large(limit)
     body = bytearray()
+    # Raw, because httpx would inflate each chunk whole, however large it turns out.
     for chunk in response.iter_raw():
-        body += inflater.decompress(chunk, MAX_BYTES + 1 - len(body)) if inflater else chunk
-        if max(len(body), response.num_bytes_downloaded) > MAX_BYTES:
-            raise FetchError(f"The reply is larger than {MAX_BYTES // 1_000_000} MB.")
-    return bytes(body)
+        body += chunk
+        if len(body) > limit:
+            raise _too_large(limit)
+    if body and response.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate"):
+        body[:] = _inflated(body, limit)
+    # A file such as sitemap.xml.gz is compressed in itself.
+    return _inflated(body, limit) if body.startswith(GZIP_START) else bytes(body)
+
+
+def _inflated(body: bytearray, limit: int) -> bytes:
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    inflated = inflater.decompress(body, limit + 1)
+    if len(inflated) > limit:
+        raise _too_large(limit)
+    if not inflater.eof:
+        raise zlib.error
+    return inflated
+
+
+def _too_large(limit: int) -> FetchError:
+    return FetchError(f"The reply is larger than {limit // 1_000_000} MB.")

@@ -9,12 +9,12 @@ TRACKING = re.compile(
     r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium|content)|mc_[ce]id|_hs(?:enc|mi)|hsa_\w+|at_(?:medium"
     r"|campaign)|ns_(?:mchannel|source|campaign|linkname|fee)|wt[._]mc(?:_id)?|[gdy]clid|[gw]braid|fbclid|msclkid"
     r"|twclid|ttclid|igshid|mkt_tok|oly_(?:anon|enc)_id|vero_id|_ga|_gl|_openstat|ref_src|xtor|ncid|cmpid|ocid"
-    r"|srsltid|smid|spm|guccounter|guce_referrer\w*)(?:=|$)",
+    r"|srsltid|intcid|smid|spm|guccounter|guce_referrer\w*)(?:=|$)",
     re.IGNORECASE,
 )
 # Escapes of the characters that give an address its structure mean something else unescaped.
 STRUCTURAL_ESCAPE = re.compile(r"(%(?:2[356BFbf]|3[BDFbdf]))")
-CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def web_link(link: str, base: str = "") -> str:

@@ -1,10 +1,21 @@
 """What collect remembers about a source between polls."""
 
+from datetime import date
 from typing import Literal
 
-from nichewire.records.base import Stored, Time
+from nichewire.records.base import Record, Stored, Time
 
 Health = Literal["ok", "quiet", "failing", "gone"]
+
+
+class Cursor(Record):
+    """How far a paged source has been read. A mark is a number that grows with time, such as a post's id."""
+
+    address: str = ""  # a digest of the address that it belongs to
+    reached: int | None = None  # nothing is missing up to this mark
+    resume: str = ""  # the page at which a catch-up goes on
+    top: int | None = None  # what `reached` becomes when that catch-up ends
+    account: str = ""  # an id that had to be looked up
 
 
 class SourceState(Stored):
@@ -19,13 +30,31 @@ class SourceState(Stored):
     first_good_poll: Time | None = None
     last_good_poll: Time | None = None
     interval_minutes: int = 60
-    last_item: Time | None = None
+    output: dict[date, int] = {}  # its items by day, for the last week
+    counted_since: Time | None = None
+    latest_items: tuple[Time, ...] = ()  # oldest first
     health: Health = "ok"
     failures: int = 0
     error: str = ""
     etag: str = ""
     last_modified: str = ""
+    body_digest: str = ""
+    last_whole_poll: Time | None = None  # the last that was not conditional
     moved_to: str = ""
+    cursor: Cursor = Cursor()
+
+    @property
+    def last_item(self) -> Time | None:
+        return self.latest_items[-1] if self.latest_items else None
+
+
+class Pauses(Stored):
+    """Until when each host has asked to be left alone."""
+
+    shelf = "pauses"
+
+    id: str = "hosts"
+    until: dict[str, Time] = {}
 
 
 class LastEntries(Stored):

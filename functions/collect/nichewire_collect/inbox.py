@@ -1,0 +1,103 @@
+"""Takes in pushed JSON Lines. A bad line is reported by its number, and the good ones go in."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+from zoneinfo import ZoneInfo
+
+from nichewire.alerts import raise_alert
+from nichewire.config.niche import Niche
+from nichewire.config.sources import Source
+from nichewire.errors import Refusal
+from nichewire.home import Home
+from nichewire.ids import digest
+from nichewire.net.fetch import MAX_BYTES
+from nichewire.records.source import SourceState
+from nichewire_collect.dates import Dates
+from nichewire_collect.entries import Entry
+from nichewire_collect.hosts import Postponed
+from nichewire_collect.inbox_files import REJECTED, waiting_files
+from nichewire_collect.kinds.push import read_line
+from nichewire_collect.participants import site_owners
+from nichewire_collect.reading import finished
+from nichewire_collect.storing import store_entries
+
+MAX_LINES = 50_000
+LINES_IN_ALERT = 10
+
+
+@dataclass
+class Pushed:
+    good: int = 0
+    changed: int = 0
+    bad: dict[int, str] = field(default_factory=dict)  # the cause, by the line's number
+
+
+def take_lines(home: Home, niche: Niche, body: bytes, *, waited: bool = False) -> Pushed:
+    """Lines that `waited` in the inbox are news back to the niche's last good poll, as a feed's would be."""
+    if len(body) > MAX_BYTES or body.count(b"\n") > MAX_LINES:
+        raise Refusal(f"The file has more than {MAX_BYTES // 1_000_000} MB or {MAX_LINES:,} lines. Split it.")
+    now, pushed = home.now(), Pushed()
+    named = {source.label.casefold(): source for source in niche.sources}
+
+    @cache
+    def source_of(name: str) -> Source:
+        """A name that is no source's takes the settings of the first source of kind push, if there is one."""
+        model = next((each for each in niche.sources if each.kind == "push"), Source(kind="push"))
+        return named.get(name.casefold()) or (
+            model.model_copy(update={"name": name, "id": ""}) if name else model
+        )
+
+    @cache
+    def dates_of(name: str) -> Dates:
+        return Dates(ZoneInfo(source_of(name).timezone or niche.timezone), now)
+
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    errors = (
+        "replace"
+        if (encoding := json.detect_encoding(body)).startswith(("utf-16", "utf-32"))
+        else "surrogateescape"
+    )
+    for number, line in enumerate(body.decode(encoding, errors).split("\n"), 1):
+        try:
+            if line.strip():
+                name, entry = read_line(line, dates_of)
+                entries[name].append(entry)
+        except ValueError as error:
+            pushed.bad[number] = str(error)
+    states = home.rows(SourceState, niche.name).range() if waited else ()
+    since = max(filter(None, (state.last_good_poll for state in states)), default=now)
+    for name, given in entries.items():
+        source = source_of(name)
+        tally = store_entries(home, niche, source, finished(given), since, site_owners(niche.sources))
+        pushed.good += len(given)
+        pushed.changed += tally.changed
+    return pushed
+
+
+def empty_inbox(home: Home, niche: Niche) -> int:
+    """Returns how many materials are new or changed. A file with a fault is kept, under another name."""
+    changed = 0
+    for key in waiting_files(home.bucket, niche.name):
+        if home.out_of_time() or not (blob := home.bucket.get(key)):
+            continue
+        try:
+            pushed = take_lines(home, niche, blob.body, waited=True)
+        except Postponed:
+            break
+        except Exception as error:  # noqa: BLE001 - isolates the file, and tells the admin
+            faults = [home.describe(error)]
+        else:
+            changed += pushed.changed
+            faults = [f"line {number}: {cause}." for number, cause in pushed.bad.items()]
+        if home.bucket.list(key).get(key) != blob.etag:
+            continue  # it is still being written, and the next tick reads it whole
+        if faults:
+            mark = digest(key, blob.etag)[:8]
+            home.bucket.put(kept := f"{key}.{mark}{REJECTED}", blob.body)
+            more = [f"And {len(faults) - LINES_IN_ALERT} more."] * (len(faults) > LINES_IN_ALERT)
+            text = [f"Not all of {key} was taken in. It is kept as {kept}.", *faults[:LINES_IN_ALERT], *more]
+            raise_alert(home, niche.name, f"inbox:{mark}", "\n".join(text))
+        home.bucket.delete(key)
+    return changed
