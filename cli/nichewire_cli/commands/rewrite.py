@@ -20,6 +20,7 @@ def rewrite(
     ] = "",
 ) -> None:
     """Draft a piece from all the reports of a story."""
+    from nichewire.net.links import web_link
     from nichewire.records.material import Material
     from nichewire_cli.delivering import current_niche
     from nichewire_collect.identity import link_id
@@ -28,7 +29,7 @@ def rewrite(
     target = target_of(context)
     with target.turn():
         config = current_niche(target, niche)
-    material = target.home.rows(Material, niche).get(link_id(story) if "/" in story else story)
+    material = target.home.rows(Material, niche).get(link_id(web_link(story)) if "/" in story else story)
     if not (material and material.grouping):
         raise Refusal(f"{story} is in no story. See what is stored with `nichewire items {niche}`.")
     with target.output.progress() as show:

@@ -7,7 +7,7 @@ from functools import cached_property
 from nichewire.config.channels import BLANK, Channel, Section
 from nichewire.config.niche import Niche
 from nichewire.ids import digest
-from nichewire.records.edition import Correction, Edition, Entry
+from nichewire.records.edition import Edition, Entry
 from nichewire.records.outbox import What
 from nichewire.text.keys import fold
 from nichewire_compose.delivery.letters import Block, Letter, Line, Span, prose, span
@@ -25,7 +25,10 @@ def in_categories(channel: Channel, entry: Entry) -> bool:
 
 def fingerprint(entries: Iterable[Entry]) -> str:
     """It changes when readers would see a difference."""
-    shown = ((each.title, each.summary, each.url, *(link.url for link in each.sources)) for each in entries)
+    shown = (
+        (each.title, each.summary, each.url, *(link.url for link in (*each.sources, *each.developments)))
+        for each in entries
+    )
     return digest(*(text for texts in shown for text in texts))
 
 
@@ -65,14 +68,9 @@ class Layout:
         return self.letter("edition", self.words.edition_name(edition), [*notes, *opening, *entries], edition)
 
     def corrections(self, edition: Edition) -> list[str]:
-        def worded(correction: Correction) -> str:
-            key = f"correction_{correction.kind}"
-            general = self.words(
-                key if key in self.words.texts else "correction_general", title=correction.title
-            )
-            return f"{self.words.short_day(correction.at)}: {general} {correction.note}".strip()
-
-        notes = map(worded, edition.corrections)
+        notes = (
+            f"{self.words.short_day(each.at)}: {self.words.correction(each)}" for each in edition.corrections
+        )
         return list(dict.fromkeys(notes))
 
     def entries(self, entries: Sequence[Entry], heading: str = "", first: int = 1) -> list[Block]:
@@ -135,6 +133,8 @@ class Layout:
             if not pieces[1::2] or any(blanks[name] for name in pieces[1::2]):
                 spans = (blanks[piece] if at % 2 else [span(piece)] for at, piece in enumerate(pieces))
                 lines.append(tuple(each for group in spans for each in group if each.text))
+        if template == FULL:
+            lines += [(span("↳ "), span(step.title, step.url)) for step in entry.developments]
         return tuple(line for line in lines if line) or (tuple(blanks["title"]),)
 
     @staticmethod

@@ -25,7 +25,8 @@ NEVER_LEFT = re.compile(
 )
 MAX_BYTES = 100_000
 
-# Apprise's own log lines can hold its address, and so the token.
+# Apprise tells why it failed only in its debug lines. They can hold the token, so they must reach no log.
+logging.getLogger("apprise").setLevel(logging.DEBUG)
 logging.getLogger("apprise").propagate = False
 
 
@@ -85,7 +86,6 @@ class AppriseService(Adapter[Apprise]):
         return ""
 
     def _failure(self, log: list[str]) -> Refusal:
-        """Apprise tells why only in its log, which is read here and kept nowhere."""
         name, text = str(self._service.service_name), "\n".join(log)
         if status := re.search(r"error=(\d{3})\b", text):
             return failure(name, int(status[1]))
