@@ -187,7 +187,7 @@ def test_a_foreign_item_that_is_not_written_up_gets_a_title_and_a_labelled_extra
     publish(room, "Порт открыл причал", text="В порту открыли новый причал для судов.", language="ru")
     publish(room, "An English title", name="other")
     found = analysis(room, "Порт открыл причал")
-    assert (found.headline, found.summary_language) == ("A title in translation", "ru")
+    assert (found.headline, found.summary[:12]) == ("A title in translation", "[RU] В порту")
     assert editor.asked("translate") == [{"title": "Порт открыл причал"}]
 
 
@@ -317,9 +317,10 @@ def test_killed_at_any_write_no_saved_reply_is_bought_again(room, editor, monkey
     assert sum(repeats) == 4  # only the kill between each reply and its saving
 
 
-def test_check_asks_for_a_focus_and_for_profiles(room, editor):
-    room.configure(focus="")
+def test_check_asks_for_a_focus_and_finds_what_would_be_ignored(room, editor):
+    room.configure(focus="", budget={"money_per_day": 1})
+    room.write("niches/news/prompts/scoring.md", "Be strict.")
     room.source("first", profile="study")
     ran = room.command("check")
     assert ran.code == 1
-    assert "focus:" in ran.out and '"study"' in ran.out
+    assert all(word in ran.out for word in ("focus:", '"study"', "input_price", "score.md"))

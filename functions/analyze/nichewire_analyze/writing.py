@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nichewire.config.niche import Niche
 from nichewire.models.asking import Question
 from nichewire.models.guards import faults, quote_faults
-from nichewire.models.languages import in_language
+from nichewire.models.languages import in_language, likely_language
 from nichewire.records.analysis import Analysis, Fact
 from nichewire.text.keys import fold
 from nichewire.text.sentences import width
@@ -98,11 +98,11 @@ def with_writing(niche: Niche, dossier: Dossier, analysis: Analysis) -> Analysis
 
 
 def labelled(niche: Niche, declared: str, analysis: Analysis) -> Analysis:
-    """Marks an extractive summary that is not in the niche's language."""
+    """Marks an extractive summary in another language, in a way that every channel can show."""
     if in_language(analysis.summary, niche.language):
         return analysis
-    credible = declared and in_language(analysis.summary, declared)
-    return analysis.but(summary_language=declared if credible else "und")
+    code = likely_language(analysis.summary) or declared.partition("-")[0] or "?"
+    return analysis.but(summary=f"[{code.upper()}] {analysis.summary}")
 
 
 def _pairs(names: Sequence[Name]) -> list[tuple[str, str]]:

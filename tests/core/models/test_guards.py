@@ -105,6 +105,9 @@ def test_filler_placeholders_and_other_languages_are_faults(text):
     ("text", "language", "expected"),
     [
         ("OpenAI 发布 GPT-5 Turbo Preview", "zh", True),
+        ("Acme Voice Think Fast 2.0 击败 Globex Realtime", "zh", True),
+        ("Acme Ships A Model", "zh", False),
+        ("У місті відкрили новий причал", "ru", False),
         ("OpenAI ships a model", "zh", False),
         ("東京で新しい港が開いた", "zh", False),
         ("東京で新しい港が開いた", "ja", True),

@@ -17,6 +17,7 @@ Money = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Score = Annotated[int, Field(ge=0, le=100)]
 
 MAIN = "main"
+PAID_SERVICES = ("x", "dajiala", "jina", "keyso", "trends")
 DEFAULT_CALLS_PER_DAY = 2000
 
 
@@ -133,6 +134,9 @@ class Judging(Pausing):
                 raise ValueError(f'"{name}" is used as a model\'s name. Add it under "models"')
         if self.models and not any(map(self.chain, get_args(ModelStep))):
             raise ValueError(f'no step uses a model. Rename "{next(iter(self.models))}" to "{MAIN}"')
+        for name in self.budget.services.keys() - {*self.models, *PAID_SERVICES}:
+            known = ", ".join([*self.models, *PAID_SERVICES])
+            raise ValueError(f'"{name}" has a budget, and is no model or service. Write one of {known}')
         if self.default_profile and self.default_profile not in self.profiles:
             raise ValueError(f'"{self.default_profile}" is the default profile. Add it under "profiles"')
         return self

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from nichewire.config.models import Model, OutputCap, SchemaMode
+from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.receipts.orders import Answer, Failed
 
@@ -105,10 +106,12 @@ class Provider:
 
 
 def provider_for(home: Home, model: Model) -> Provider:
-    """Raises Refusal if a secret is not set."""
+    """Raises Refusal if a secret is not set, or cannot be sent."""
     reveal = home.secrets.reveal
     # Given no key, the SDK would send OPENAI_API_KEY to whatever provider this is.
     key = reveal(model.api_key) if model.api_key else "none"
+    if not (key.isascii() and key.isprintable()):
+        raise Refusal(f"{model.api_key} holds a character that no key has. Copy it again.")
     return Provider(model, reveal(model.base_url), reveal(model.model), key, home.seconds_left)
 
 

@@ -40,13 +40,14 @@ COMMONEST = {
         "uk": "і й в у на з не що по для це як із від до та за його був про",
     }.items()
 }
+OWN_LETTERS = {"ru": set("ыэъё"), "uk": set("іїєґ"), "pl": set("ąęłńśźż")}
+LATIN_NAME = re.compile("[A-Z][A-Za-z]*")
 TRADITIONAL = ("zh-TW", "zh-HK", "zh-Hant")
 WORD = re.compile(r"[^\W\d_]+")
 SAMPLE = 1000
-# A headline in another script often holds more Latin letters, in names, than its own.
 LEAST_OWN_SCRIPT = 0.2
 LEAST_LATIN = 0.6
-CLEAR_LEAD = 2  # common words
+CLEAR_LEAD = 2  # telling words
 
 
 def language_name(tag: str) -> str:
@@ -57,21 +58,39 @@ def language_name(tag: str) -> str:
 
 
 def in_language(text: str, tag: str) -> bool:
-    code, words = tag.partition("-")[0].lower(), WORD.findall(text[:SAMPLE].lower())
+    code, words = tag.partition("-")[0].lower(), WORD.findall(text[:SAMPLE])
     if code not in LANGUAGES or not words:
         return True
-    script, letters = LANGUAGES[code][1], Counter(map(_script, "".join(words)))
+    script = LANGUAGES[code][1]
+    # Names keep their Latin spelling in other scripts, and can make up most of a headline.
+    prose = "".join(words) if script == "LATIN" else LATIN_NAME.sub("", " ".join(words)).replace(" ", "")
+    letters = Counter(map(_script, prose))
     for dense in ("CJK", "KANA", "HANGUL"):
         letters[dense] *= 3
     if letters["KANA"] or script == "KANA":
         letters["KANA"] += letters.pop("CJK")
-    if letters[script] / letters.total() < (LEAST_LATIN if script == "LATIN" else LEAST_OWN_SCRIPT):
+    if letters[script] <= letters.total() * (LEAST_LATIN if script == "LATIN" else LEAST_OWN_SCRIPT):
         return False
-    hits = {each: sum(word in common for word in words) for each, common in COMMONEST.items()}
-    rivals = [count for each, count in hits.items() if LANGUAGES[each][1] == script]
-    if code in hits:
-        return max(rivals) - hits[code] < CLEAR_LEAD
-    return script != "LATIN" or hits["en"] < max(CLEAR_LEAD, len(words) / 5)
+    signs = _signs(text)
+    if code in signs:
+        rivals = [count for each, count in signs.items() if LANGUAGES[each][1] == script]
+        return max(rivals) - signs[code] < CLEAR_LEAD
+    return script != "LATIN" or signs["en"] < max(CLEAR_LEAD, len(words) / 5)
+
+
+def likely_language(text: str) -> str:
+    """Its code, or empty if the text gives no clear sign."""
+    signs, fitting = _signs(text), [code for code in LANGUAGES if in_language(text, code)]
+    best = max(fitting, key=lambda code: signs.get(code, 0), default="")
+    return best if signs.get(best, 0) >= CLEAR_LEAD or len(fitting) == 1 or best == "zh" else ""
+
+
+def _signs(text: str) -> dict[str, int]:
+    words = WORD.findall(text[:SAMPLE].lower())
+    return {
+        code: sum(word in common or not OWN_LETTERS.get(code, set()).isdisjoint(word) for word in words)
+        for code, common in COMMONEST.items()
+    }
 
 
 @cache

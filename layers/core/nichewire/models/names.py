@@ -13,6 +13,7 @@ from nichewire.text.sentences import sentences
 
 WORD = re.compile(rf"(?:(?!\d){LETTER.pattern}){{2,}}")
 NOUNS_HAVE_CAPITALS = ("de", "lb")
+SMALL_IN_TITLES = ("than", "with", "from", "into", "over")
 CALENDAR = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august"
     r"|(?:septem|octo|novem|decem)ber"
@@ -66,7 +67,7 @@ def _abbreviates(word: str, original: str, initials: str) -> bool:
 def _spelled_as_names(text: str, language: str) -> Iterator[str]:
     for sentence in sentences(text):
         words = list(WORD.finditer(sentence))
-        long = [word[0] for word in words if len(word[0]) > 3]
+        long = [word[0] for word in words if len(word[0]) > 3 and word[0] not in SMALL_IN_TITLES]
         title_case = len(long) > 3 and all(word[0].isupper() for word in long) and language == "en"
         for word in words:
             spelling, before = word[0], sentence[: word.start()].rstrip(" \"'“‘«„(*")

@@ -63,7 +63,6 @@ class Analysis(Record):
     why_it_matters: str = ""
     by_model: bool = False  # a model wrote the three above
     selected: bool = False  # a model chose it; such materials rank first
-    summary_language: str = ""  # set when the summary is not in the niche's; "und" if it is unknown
     tags: tuple[str, ...] = ()
     tone: Tone | None = None
     names: tuple[str, ...] = ()  # the entities that a model found, whether the niche lists them or not
