@@ -28,7 +28,7 @@ OVERLAP = 8  # of requests made from worker threads
 SLOWEST_POLL = 2.0  # a round of polls lasts as long as its slowest source
 POLLS_AT_ONCE = 50
 
-SPECS = {function.name: function for function in FUNCTIONS}
+SPECS = {function.name: function for function in FUNCTIONS if not function.public}
 
 
 @dataclass(frozen=True)

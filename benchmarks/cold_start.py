@@ -69,7 +69,7 @@ def cpu_seconds(
         "Content-Type": "application/json",
         "Lambda-Runtime-Aws-Request-Id": "1",
         "Lambda-Runtime-Deadline-Ms": round(time.time() + 240) * 1000,
-        "Lambda-Runtime-Invoked-Function-Arn": f"arn:aws:lambda:us-east-1:000000000000:function:{function.name}",
+        "Lambda-Runtime-Invoked-Function-Arn": "arn:aws:lambda:us-east-1:000000000000:function:any",
         "Lambda-Runtime-Trace-Id": "Root=1-00000000-000000000000000000000000",
     }
     with Web() as api:

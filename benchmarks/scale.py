@@ -40,7 +40,7 @@ def day(per_day: int, sources: int, niches: int, hours: float) -> dict[str, floa
 
 
 def fresh_items_per_second(items: int = 6000) -> float:
-    """By the wall clock: one local pass that takes six hours of news from the feeds to an edition and a site."""
+    """By the wall clock: one local pass that takes six hours of news from the feeds to the site."""
     with TemporaryDirectory() as folder, Web() as web:
         world = World(web, START, days=0, per_day=4 * items)
         home = local_home(Path(folder), lambda: START)

@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nichewire.errors import Refusal
-from nichewire.storage.folder import FolderBucket
-from nichewire_cli.checking import check_niches
+from nichewire_cli.syncing import check_before_sending
 from nichewire_cli.target import Target
 from nichewire_infra.settings import DEFAULT_STACK, stack_settings
 
@@ -20,15 +19,15 @@ def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True, s
     cdk = [found] if (found := shutil.which("cdk")) else [shutil.which("npx") or "", "--yes", "aws-cdk@2"]
     if not cdk[0] or not shutil.which("node"):
         raise Refusal("Deploying needs Node.js 20 or newer, with npm. Install it, and run this again.")
-    if not check_niches(FolderBucket(target.folder), target.output):
-        raise Refusal("Nothing was deployed. Mend the config first.")
+    if seed:
+        check_before_sending(target)
     target.stack = target.stack or DEFAULT_STACK
     # Settings are kept, so that an upgrade without them does not take a domain or an alarm away.
     kept = target.folder / "stacks" / f"{target.stack}.settings"
     lines = [*(kept.read_text("utf-8").splitlines() if kept.exists() else []), *settings]
     given = dict(line.partition("=")[::2] for line in lines)
     chosen = stack_settings(given | {"stack": target.stack, "home": target.folder, "seed": seed})
-    kept.parent.mkdir(exist_ok=True)
+    kept.parent.mkdir(parents=True, exist_ok=True)
     kept.write_text("".join(f"{key}={value}\n" for key, value in given.items()), "utf-8")
 
     from nichewire_infra.app import synthesise

@@ -14,6 +14,7 @@ from nichewire.home import STAGES, Home, Stage
 from nichewire.records.source import SourceState
 from nichewire.storage.memory import MemoryQueue
 from nichewire.storage.ports import Message
+from nichewire.storage.sqlite import SqliteTable
 from nichewire_collect.handler import handle_tick
 
 # Imported when a stage is first woken.
@@ -41,6 +42,8 @@ def run_once(
     show: Callable[[str], None] = lambda _: None,
 ) -> list[str]:
     """Call it while `taking_turns`. Returns the failures of whole stages, which should be none."""
+    if isinstance(home.table, SqliteTable):
+        home.table.expire(home.now())
     _release_leases(home)
     handle_tick({"niches": niches, "hurry": hurry}, home)
     return run_woken(home, show)

@@ -12,16 +12,25 @@ from nichewire.errors import Refusal
 from nichewire.storage.folder import FolderBucket
 from nichewire.storage.ports import Blob, Bucket
 from nichewire_cli.checking import check_niches
+from nichewire_cli.demo.lodging import has_untouched_demo, remove_demo
+from nichewire_cli.runner import taking_turns
 from nichewire_cli.target import Target
 from nichewire_infra.settings import DEFAULT_STACK
 
 
+def check_before_sending(target: Target) -> None:
+    """Refuses a local home whose config is broken. The demo is never sent."""
+    if has_untouched_demo(target.folder):
+        with taking_turns(target.folder):
+            remove_demo(target.folder)
+    if not check_niches(FolderBucket(target.folder), target.output):
+        raise Refusal("Nothing was sent to AWS. Mend the config first.")
+
+
 def push_config(target: Target, *, force: bool = False) -> None:
     target.stack = target.stack or DEFAULT_STACK
-    local = FolderBucket(target.folder)
-    if not check_niches(local, target.output):
-        raise Refusal("Nothing was pushed. Mend the config first.")
-    _copy(target, local, target.home.bucket, force=force)
+    check_before_sending(target)
+    _copy(target, FolderBucket(target.folder), target.home.bucket, force=force)
 
 
 def pull_config(target: Target, *, force: bool = False) -> None:

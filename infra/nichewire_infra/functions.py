@@ -16,8 +16,11 @@ class Function:
     wakes: tuple[Stage, ...] = ()
     reads: tuple[str, ...] = ()  # folders of the private bucket, besides snapshots
     writes: tuple[str, ...] = ()
+    erases: tuple[str, ...] = ()
     writes_site: bool = False
     secrets: bool = True
+    mail: bool = False
+    public: bool = False  # it has an address, may only read, and exists only with the setting `chat`
 
     @property
     def package(self) -> str:
@@ -33,7 +36,8 @@ FUNCTIONS = (
         seconds=120,
         wakes=("collect", "analyze", "group", "compose"),
         reads=("niches",),
-        writes=("snapshots",),
+        writes=("snapshots", "archive"),
+        erases=("text", "receipts"),
         secrets=False,
     ),
     Function(
@@ -43,7 +47,7 @@ FUNCTIONS = (
         memory=1024,
         queue="collect",
         wakes=("analyze",),
-        writes=("text", "inbox", "cache/collect"),
+        writes=("text", "inbox", "receipts", "cache/collect"),
     ),
     Function(
         "analyze",
@@ -53,7 +57,7 @@ FUNCTIONS = (
         queue="analyze",
         wakes=("group",),
         reads=("text",),
-        writes=("cache/analyze",),
+        writes=("receipts",),
     ),
     Function(
         "group",
@@ -63,7 +67,7 @@ FUNCTIONS = (
         queue="group",
         wakes=("compose",),
         reads=("text",),
-        writes=("cache/group",),
+        writes=("receipts", "cache/group"),
     ),
     Function(
         "compose",
@@ -71,8 +75,27 @@ FUNCTIONS = (
         layers=("publishing",),
         memory=1024,
         queue="compose",
+        wakes=("deliver",),
         reads=("text",),
-        writes=("editions", "cache/compose"),
+        writes=("editions", "receipts", "cache/compose"),
         writes_site=True,
+    ),
+    Function(
+        "deliver",
+        "nichewire_compose.delivery.handler.handler",
+        layers=("sending",),
+        memory=512,
+        queue="deliver",
+        reads=("editions",),
+        mail=True,
+    ),
+    Function(
+        "chat",
+        "nichewire_compose.delivery.chat.handler.handler",
+        layers=("sending",),
+        memory=1769,  # a whole core, since Feishu waits only three seconds
+        seconds=15,
+        reads=("editions",),
+        public=True,
     ),
 )

@@ -1,6 +1,6 @@
 """The tick's schedule, the queues, and a function with its own role for each entry point."""
 
-from aws_cdk import Duration, RemovalPolicy, Stack
+from aws_cdk import CfnOutput, Duration, RemovalPolicy, Stack
 from aws_cdk import aws_events as events
 from aws_cdk import aws_events_targets as targets
 from aws_cdk import aws_iam as iam
@@ -24,8 +24,11 @@ MAX_RECEIVES = 5
 
 
 class Pipeline(Construct):
-    def __init__(self, scope: Construct, storage: Storage, site: Site, bundles: Bundles) -> None:
+    def __init__(
+        self, scope: Construct, storage: Storage, site: Site, bundles: Bundles, *, chat: bool
+    ) -> None:
         super().__init__(scope, "Pipeline")
+        wanted = [each for each in FUNCTIONS if chat or not each.public]
         self.resources = {
             "Stack": Stack.of(self).stack_name,
             "Table": storage.table.table_name,
@@ -35,18 +38,22 @@ class Pipeline(Construct):
             "Secrets": f"/nichewire/{Stack.of(self).stack_name}",
         }
         self.dead_letters = {fifo: self._dead_letters(fifo=fifo) for fifo in (False, True)}
-        self.queues = {each.queue: self._queue(each) for each in FUNCTIONS if each.queue}
-        folders = {name: folder for each in FUNCTIONS for name, folder in bundles.layers(each).items()}
+        self.queues = {each.queue: self._queue(each) for each in wanted if each.queue}
+        folders = {name: folder for each in wanted for name, folder in bundles.layers(each).items()}
         self._layers = {
             name: lambda_.LayerVersion(
                 self, f"{name.title()}Layer", code=lambda_.Code.from_asset(str(folder))
             )
             for name, folder in folders.items()
         }
-        self.functions = {each.name: self._function(each, bundles) for each in FUNCTIONS}
-        for each in FUNCTIONS:
+        self.functions = {each.name: self._function(each, bundles) for each in wanted}
+        for each in wanted:
             wakes = [self.queues[stage] for stage in each.wakes]
             grant(self.functions[each.name], each, storage, site, wakes, self.resources["Secrets"])
+        if chat:
+            # Telegram and Feishu cannot sign for IAM. The function checks their own secrets first.
+            public = self.functions["chat"].add_function_url(auth_type=lambda_.FunctionUrlAuthType.NONE)
+            CfnOutput(self, "ChatOutput", key="Chat", value=public.url)
         # The next tick does all that a missed one would have, so none is retried.
         tick = targets.LambdaFunction(
             self.functions["tick"], retry_attempts=0, max_event_age=Duration.minutes(2)

@@ -14,6 +14,7 @@ from nichewire_infra.storage import INDEXES, Storage
 
 READ_ROWS = ["dynamodb:BatchGetItem", "dynamodb:Query"]
 WRITE_ROWS = ["dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:BatchWriteItem"]
+MAIL = ["ses:SendEmail", "ses:SendRawEmail", "ses:GetContact", "ses:GetContactList", "ses:CreateContactList"]
 WRITE_OBJECTS = ["s3:GetObject", "s3:PutObject", "s3:DeleteObject"]
 
 
@@ -35,7 +36,7 @@ def grant(
         return [storage.bucket.arn_for_objects(f"{name}/*") for name in names]
 
     table = storage.table.table_arn
-    allow(READ_ROWS + WRITE_ROWS, [table])
+    allow(READ_ROWS if function.public else READ_ROWS + WRITE_ROWS, [table])
     allow(["dynamodb:Query"], [f"{table}/index/{name}" for name in INDEXES])
     # Without leave to list, S3 answers 403 for a key that is merely missing.
     allow(["s3:ListBucket"], [storage.bucket.bucket_arn, *[site.bucket.bucket_arn] * function.writes_site])
@@ -43,7 +44,15 @@ def grant(
     allow(
         WRITE_OBJECTS, [*folders(function.writes), *[site.bucket.arn_for_objects("*")] * function.writes_site]
     )
+    allow(["s3:DeleteObject"], folders(function.erases))
     allow(["sqs:SendMessage"], [queue.queue_arn for queue in wakes])
+    if function.mail:
+        # In any region: a channel may name the one where its sender is verified.
+        kinds = ("identity", "contact-list", "configuration-set")
+        allow(
+            MAIL,
+            [Stack.of(built).format_arn(service="ses", region="*", resource=f"{kind}/*") for kind in kinds],
+        )
     if function.secrets:
         allow(
             ["ssm:GetParameter"],

@@ -15,7 +15,7 @@ class NichewireStack(Stack):
     def __init__(self, scope: Construct, settings: StackSettings, bundles: Bundles) -> None:
         super().__init__(scope, settings.stack)
         storage, site = Storage(self), Site(self, settings)
-        pipeline = Pipeline(self, storage, site, bundles)
+        pipeline = Pipeline(self, storage, site, bundles, chat=settings.chat)
         alarms = Alarms(self, pipeline, settings)
         if settings.dashboard:
             Dashboard(self, pipeline, alarms)

@@ -7,7 +7,7 @@ from tests.infra.emulator import synthesised
 
 @pytest.fixture(scope="session")
 def assembly(tmp_path_factory):
-    return synthesised(tmp_path_factory.mktemp("stack"))
+    return synthesised(tmp_path_factory.mktemp("stack"), chat=True, email="admin@example.com")
 
 
 @pytest.fixture(scope="session")

@@ -87,7 +87,7 @@ def test_a_push_is_validated_first(deployed, room):
     _, stack, _ = deployed
     room.write("niches/news/sources/more.yaml", "url: nowhere")
 
-    assert "Nothing was pushed" in room.command("config", "push", "--force").err
+    assert "Nothing was sent" in room.command("config", "push", "--force").err
     assert not stack.bucket.list("niches/news/sources/")
 
     room.write("niches/news/sources/more.yaml", f"url: {room.web.url}/more.xml")

@@ -5,6 +5,7 @@ import pytest
 from cfnlint import api as cfn_lint
 
 from nichewire.storage.dynamo import DynamoTable
+from nichewire_infra.functions import FUNCTIONS
 from nichewire_infra.site import INDEX_PAGES
 from tests.infra.emulator import synthesised
 
@@ -69,7 +70,7 @@ def test_the_table_has_the_indexes_that_the_adapter_queries(resources):
     } == {each["index_name"]: keys(each["key_schema"]) for each in adapter}
 
 
-@pytest.mark.parametrize("function", ["Tick", "Collect", "Analyze", "Group", "Compose"])
+@pytest.mark.parametrize("function", [function.name.title() for function in FUNCTIONS])
 def test_only_the_tick_reads_config_only_compose_writes_the_site_and_none_wakes_itself(resources, function):
     granted = statements(resources, function)
     sends = [each for each in granted if each["Action"] == "sqs:SendMessage"]
@@ -93,3 +94,30 @@ def test_cloudfront_serves_a_folders_page(uri, expected):
     script = f"{INDEX_PAGES}\nconsole.log(JSON.stringify(handler({json.dumps({'request': {'uri': uri}})})))"
 
     assert json.loads(subprocess.check_output(["node", "-e", script])) == expected
+
+
+def test_the_one_public_function_can_only_read(resources):
+    [url] = resources("Lambda::Url").values()
+    granted = [each["Action"] for each in statements(resources, "Chat")]
+    actions = {action for each in granted for action in ([each] if isinstance(each, str) else each)}
+
+    assert url["Properties"]["TargetFunctionArn"]["Fn::GetAtt"][0].startswith("PipelineChat")
+    assert {action for action in actions if not action.startswith("logs:")} == {
+        "dynamodb:BatchGetItem",
+        "dynamodb:Query",
+        "s3:GetObject",
+        "s3:ListBucket",
+        "ssm:GetParameter",
+    }
+
+
+def test_every_alarm_reaches_the_admin_and_only_a_silent_tick_alarms_on_missing_data(resources):
+    [topic], [subscription] = resources("SNS::Topic"), resources("SNS::Subscription").values()
+    alarms = {name: each["Properties"] for name, each in resources("CloudWatch::Alarm").items()}
+
+    assert subscription["Properties"]["Endpoint"] == "admin@example.com"
+    assert all(
+        each["AlarmActions"] == [{"Ref": topic}] and each["AlarmDescription"] for each in alarms.values()
+    )
+    [silent] = [name for name, each in alarms.items() if each["TreatMissingData"] == "breaching"]
+    assert "SilentTick" in silent

@@ -1,4 +1,4 @@
-"""The stack in one process: the real handlers, one message at a time, on ports that count what AWS would bill."""
+"""The stack in one process: the real handlers, in turn, on ports that count what AWS would bill."""
 
 import math
 import threading

@@ -42,7 +42,7 @@ class Home:
     seconds_left: Callable[[], float] = lambda: math.inf
 
     def rows(self, kind: type[R], niche: str) -> Rows[R]:
-        return Rows(self.table, kind, niche)
+        return Rows(self.table, kind, niche, self.now)
 
     def wake(self, stage: Stage, *wakes: Wake) -> None:
         self.queues[stage].send(

@@ -19,10 +19,8 @@ def local_home(folder: Path, now: Clock = real_time) -> Home:
         return os.environ.get(name) or saved.get(name)
 
     folder.mkdir(parents=True, exist_ok=True)
-    table = SqliteTable(folder / "table.sqlite")
-    table.expire(now())
     return Home(
-        table=table,
+        table=SqliteTable(folder / "table.sqlite"),
         bucket=FolderBucket(folder),
         site=FolderBucket(folder / "site"),
         queues={stage: MemoryQueue() for stage in STAGES},

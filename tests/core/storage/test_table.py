@@ -7,6 +7,7 @@ from nichewire.records.outbox import Incident
 from nichewire.records.source import SourceState
 from nichewire.storage.ports import MAX_BODY_BYTES, Row, Span, TooLarge
 from nichewire.storage.rows import Rows
+from nichewire.storage.sqlite import SqliteTable
 from tests.newsroom import MONDAY
 
 LATER = MONDAY + timedelta(days=36500)
@@ -17,7 +18,9 @@ def keys(rows):
 
 
 def test_a_row_comes_back_whole_as_the_next_version(table):
-    row = Row("news#material", "ключ", "正文", queue=("news#analyze", "1"), timeline="2027")
+    row = Row(
+        "news#material", "ключ", "正文", queue=("news#analyze", "1"), timeline="2027", expires=5_000_000_000
+    )
 
     assert table.put([row]) == [True]
     assert table.get("news#material", ["ключ", "missing", "ключ"]) == {"ключ": replace(row, version=1)}
@@ -103,3 +106,14 @@ def test_every_row_says_its_format(table):
     Rows(table, SourceState, "news").put(SourceState(id="a"))
 
     assert [row.body for row in table.scan()] == ['{"format":1,"id":"a"}']
+
+
+def test_the_local_table_forgets_what_has_expired():
+    table, now = SqliteTable(":memory:"), int(MONDAY.timestamp())
+    table.put(
+        [Row("p", "past", "x", expires=now - 1), Row("p", "due", "x", expires=now + 1), Row("p", "kept", "x")]
+    )
+
+    table.expire(MONDAY)
+
+    assert keys(table.scan()) == ["due", "kept"]

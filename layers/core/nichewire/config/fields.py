@@ -101,7 +101,7 @@ def _language(tag: str) -> str:
 
 
 Text = Annotated[str, StringConstraints(min_length=1)]
-Words = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+Words = Annotated[tuple[Text, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
 Tier = Annotated[base.Tier, BeforeValidator(lowered)]
 Zone = Annotated[str, AfterValidator(_zone)]
 Address = Annotated[str, AfterValidator(_address)]

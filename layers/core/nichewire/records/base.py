@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
@@ -28,6 +28,8 @@ class Stored(Document):
     """A record that is one row of the table, under its niche, its `shelf` and its `id`."""
 
     shelf: ClassVar[str]
+    # For mere bookkeeping: how long after its last write the row may vanish, unarchived.
+    kept: ClassVar[timedelta | None] = None
 
     id: str
     # The row's version when it was read, or 0 if it was never stored. Every write is conditional on it.

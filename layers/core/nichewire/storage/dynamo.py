@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from typing import Any
 
-from pynamodb.attributes import NumberAttribute, TTLAttribute, UnicodeAttribute
+from pynamodb.attributes import NumberAttribute, UnicodeAttribute
 from pynamodb.exceptions import PutError, UpdateError
 from pynamodb.indexes import GlobalSecondaryIndex, KeysOnlyProjection
 from pynamodb.models import Model
@@ -43,7 +43,7 @@ class Item(Model):
     turn = UnicodeAttribute(null=True)
     timeline = UnicodeAttribute(null=True)
     total = NumberAttribute(null=True)
-    expires = TTLAttribute(null=True)
+    expires = NumberAttribute(null=True)
 
 
 class DynamoTable:
@@ -76,7 +76,12 @@ class DynamoTable:
 
     def _put(self, row: Row) -> bool:
         queue, turn = row.queue or (None, None)
-        places: dict[str, Any] = {"queue": queue, "turn": turn, "timeline": row.timeline}
+        places: dict[str, Any] = {
+            "queue": queue,
+            "turn": turn,
+            "timeline": row.timeline,
+            "expires": row.expires,
+        }
         item = self.model(row.partition, row.key, body=row.body, version=row.version + 1, **places)
         absent, unchanged = Item.key.does_not_exist(), Item.version == row.version
         try:
@@ -98,7 +103,9 @@ class DynamoTable:
         counter = self.model(partition, key)
         has_room = None if limit is None else Item.total.does_not_exist() | (Item.total <= limit - amount)
         try:
-            counter.update([Item.total.add(amount), Item.expires.set(expires)], condition=has_room)
+            counter.update(
+                [Item.total.add(amount), Item.expires.set(int(expires.timestamp()))], condition=has_room
+            )
         except UpdateError as error:
             if error.cause_response_code != CONDITION_FAILED:
                 raise
@@ -129,6 +136,7 @@ class DynamoTable:
 
 def _row(item: Item) -> Row:
     if item.total is not None:
-        return Row(item.part, item.key, str(int(item.total)), 1)
+        return Row(item.part, item.key, str(int(item.total)))
+    expires = int(item.expires) if item.expires else None
     queue = (item.queue, item.turn) if item.queue else None
-    return Row(item.part, item.key, item.body, int(item.version), queue, item.timeline)
+    return Row(item.part, item.key, item.body, int(item.version), queue, item.timeline, expires)

@@ -22,6 +22,7 @@ class Row:
     version: int = 0
     queue: tuple[str, str] | None = None  # its partition and sort key in the sparse index of waiting rows
     timeline: str | None = None  # its sort key in the sparse index of time, under its own partition
+    expires: int | None = None  # a Unix time, some while after which the row is removed
 
     def check_size(self) -> None:
         if len(self.body.encode()) > MAX_BODY_BYTES:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from nichewire.clock import stamp
+from nichewire.clock import Clock, real_time, stamp
 from nichewire.records.base import Stored
 from nichewire.storage.ports import EVERYTHING, LAST, Row, Span, Table
 
@@ -17,9 +17,10 @@ MAX_CONFLICTS = 100
 
 
 class Rows(Generic[R]):
-    def __init__(self, table: Table, kind: type[R], niche: str) -> None:
+    def __init__(self, table: Table, kind: type[R], niche: str, now: Clock = real_time) -> None:
         self._table = table
         self._kind = kind
+        self._now = now
         self._partition = f"{niche}#{kind.shelf}"
 
     def get(self, key: str) -> R | None:
@@ -83,11 +84,14 @@ class Rows(Generic[R]):
         since: datetime | None = None,
         before: datetime | None = None,
         *,
+        after_id: str = "",
         newest_first: bool = False,
         limit: int | None = None,
     ) -> Iterator[R]:
+        """With `after_id`, it resumes after that row, whose time is `since`."""
         # A sort key is a time and an id, so a bare time sorts before every row of that time.
-        span = Span(stamp(since) if since else "", stamp(before) if before else LAST, newest_first, limit)
+        start = (stamp(since) if since else "") + (f"#{after_id} " if after_id else "")
+        span = Span(start, stamp(before) if before else LAST, newest_first, limit)
         return self._pages(self._table.lookup("timeline", self._partition, span))
 
     def _pages(self, keys: list[str]) -> Iterator[R]:
@@ -105,6 +109,7 @@ class Rows(Generic[R]):
             record.version,
             queue=(f"{self._partition}#{place[0]}", f"{place[1]}#{record.id}") if place else None,
             timeline=f"{stamp(moment)}#{record.id}" if moment else None,
+            expires=int((self._now() + record.kept).timestamp()) if record.kept else None,
         )
 
     def _record(self, row: Row) -> R:

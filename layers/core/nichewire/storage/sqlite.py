@@ -21,11 +21,12 @@ CREATE INDEX IF NOT EXISTS by_queue ON rows (queue, turn, key) WHERE queue IS NO
 CREATE INDEX IF NOT EXISTS by_timeline ON rows (part, timeline, key) WHERE timeline IS NOT NULL;
 CREATE INDEX IF NOT EXISTS by_expiry ON rows (expires) WHERE expires IS NOT NULL;
 """
-SELECT = "SELECT part, key, body, version, queue, turn, timeline FROM rows"
-INSERT = "INSERT OR IGNORE INTO rows VALUES (:part, :key, :body, 1, :queue, :turn, :timeline, NULL)"
+SELECT = "SELECT part, key, body, version, queue, turn, timeline, expires FROM rows"
+INSERT = "INSERT OR IGNORE INTO rows VALUES (:part, :key, :body, 1, :queue, :turn, :timeline, :expires)"
 UPDATE = """UPDATE rows SET body = :body, version = version + 1, queue = :queue, turn = :turn,
-    timeline = :timeline WHERE part = :part AND key = :key AND version = :version"""
-ADD = """INSERT INTO rows (part, key, body, version, expires) VALUES (:part, :key, :amount, 1, :expires)
+    timeline = :timeline, expires = :expires WHERE part = :part AND key = :key AND version = :version"""
+# A counter is a row of version 0.
+ADD = """INSERT INTO rows (part, key, body, version, expires) VALUES (:part, :key, :amount, 0, :expires)
     ON CONFLICT DO UPDATE SET body = body + :amount WHERE :limit IS NULL OR body + :amount <= :limit
     RETURNING body"""
 INDEX_COLUMNS = {"queue": ("queue", "turn"), "timeline": ("part", "timeline")}
@@ -75,7 +76,7 @@ class SqliteTable:
         return [key for (key,) in self._span("SELECT key FROM rows", *INDEX_COLUMNS[index], partition, span)]
 
     def scan(self) -> Iterator[Row]:
-        query = f"{SELECT} WHERE expires IS NULL AND (part, key) > (?, ?) ORDER BY part, key LIMIT 1000"
+        query = f"{SELECT} WHERE version > 0 AND (part, key) > (?, ?) ORDER BY part, key LIMIT 1000"
         after = ("", "")
         while page := self._run(query, after):
             yield from map(_row, page)
@@ -94,9 +95,9 @@ class SqliteTable:
 def _columns(row: Row) -> dict[str, object]:
     queue, turn = row.queue or (None, None)
     keys = {"part": row.partition, "key": row.key, "queue": queue, "turn": turn, "timeline": row.timeline}
-    return {**keys, "body": row.body, "version": row.version}
+    return {**keys, "body": row.body, "version": row.version, "expires": row.expires}
 
 
 def _row(found: tuple[Any, ...]) -> Row:
-    part, key, body, version, queue, turn, timeline = found
-    return Row(part, key, body, version, (queue, turn) if queue else None, timeline)
+    part, key, body, version, queue, turn, timeline, expires = found
+    return Row(part, key, body, version, (queue, turn) if queue else None, timeline, expires)

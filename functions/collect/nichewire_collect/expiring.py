@@ -1,0 +1,99 @@
+"""Once a day, moves what is old from the table to the archive, and removes old full texts.
+
+Cases, editions, decisions and the site are kept for good. A page of rows is archived before it is removed,
+under a name derived from it, so a crash in between loses nothing.
+"""
+
+import gzip
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, datetime
+
+from nichewire.clock import DAY
+from nichewire.home import Home
+from nichewire.ids import digest
+from nichewire.records.base import Stored, Time
+from nichewire.records.decision import Decision, rulings
+from nichewire.records.event import Event
+from nichewire.records.material import Material
+from nichewire.records.outbox import Delivery
+from nichewire.records.receipt import Receipt
+from nichewire.records.tombstone import Tombstone
+
+TEXT_KEPT = 30 * DAY
+ROWS_KEPT = 180 * DAY
+KINDS: tuple[type[Stored], ...] = (Material, Event, Receipt, Delivery)  # events go after their materials
+FOLDERS = {"text": TEXT_KEPT, "receipts": ROWS_KEPT}  # each holds a folder for every day
+PAGE = 1000  # a tick takes one, which keeps up with 100,000 items a day
+OBJECTS = 5000
+
+
+class Expiry(Stored):
+    """How far today's sweep has come."""
+
+    shelf = "expiry"
+
+    day: date
+    kind: int = 0  # in KINDS
+    since: Time | None = None
+    after_id: str = ""
+
+
+def expire(home: Home, niche: str) -> None:
+    rows, today = home.rows(Expiry, niche), home.now().date()
+    stored = rows.get(niche)
+    if stored and stored.kind == len(KINDS) and stored.day >= today:
+        return
+    sweep = stored if stored and stored.kind < len(KINDS) else Expiry(id=niche, day=today)
+    horizon = home.now() - ROWS_KEPT
+    while sweep.kind < len(KINDS):
+        shelf = home.rows(KINDS[sweep.kind], niche)
+        page = list(shelf.timeline(sweep.since, horizon, after_id=sweep.after_id, limit=PAGE))
+        _remove(home, niche, _unwanted(home, niche, page, horizon) if page else [])
+        if len(page) == PAGE:
+            sweep = sweep.but(since=page[-1].moment(), after_id=page[-1].id)
+            break
+        sweep = sweep.but(kind=sweep.kind + 1, since=None, after_id="")
+    if sweep.kind < len(KINDS) or _remove_objects(home, niche):
+        rows.update(niche, lambda _: sweep)
+
+
+def _unwanted(home: Home, niche: str, page: list[Stored], horizon: datetime) -> list[Stored]:
+    cases = rulings(home.rows(Decision, niche).range()).cases
+    members = (member for each in page if isinstance(each, Event) for member in each.members)
+    remaining = home.rows(Material, niche).get_many(members)
+
+    def is_kept(record: Stored) -> bool:
+        if isinstance(record, Material):
+            is_case = record.id in cases or bool(record.analysis and record.analysis.case)
+            return is_case or record.first_seen >= horizon  # backfill has its 180 days too
+        return isinstance(record, Event) and any(member in remaining for member in record.members)
+
+    return [record for record in page if not is_kept(record)]
+
+
+def _remove(home: Home, niche: str, records: Sequence[Stored]) -> None:
+    months: dict[str, list[Stored]] = defaultdict(list)
+    for record in records:
+        months[f"{record.moment():%Y-%m}"].append(record)
+    for month, some in months.items():
+        name = f"{some[0].shelf}-{digest(*(record.id for record in some))}"
+        lines = "".join(record.model_dump_json() + "\n" for record in some)
+        home.bucket.put(f"archive/{niche}/{month}/{name}.jsonl.gz", gzip.compress(lines.encode(), mtime=0))
+    if records:
+        home.rows(Tombstone, niche).put_many(
+            [Tombstone(id=each.id) for each in records if isinstance(each, Material)]
+        )
+        home.rows(type(records[0]), niche).delete(record.id for record in records)
+
+
+def _remove_objects(home: Home, niche: str) -> bool:
+    """Says whether it got to the end."""
+    old = []
+    for folder, kept in FOLDERS.items():
+        oldest = f"{folder}/{niche}/{(home.now() - kept).date()}"
+        old += [key for key in home.bucket.list(f"{folder}/{niche}/") if key < oldest]
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(home.bucket.delete, old[:OBJECTS]))
+    return len(old) <= OBJECTS
