@@ -1,66 +1,174 @@
-"""Puts the materials that wait into events, and keeps the hot list."""
+"""Puts a niche's waiting materials into events and applies its editors' decisions, a turn at a time."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
-from nichewire.clock import DAY, HOUR
 from nichewire.config.niche import Niche
-from nichewire.drain import drain
+from nichewire.drain import store_sections
 from nichewire.home import Home
-from nichewire.records.event import HOT_NOW, Event, Grouping, HotList
+from nichewire.ids import digest
+from nichewire.records.decision import Rulings
+from nichewire.records.event import Event, Grouping
 from nichewire.records.material import Material
-from nichewire_group.centroids import THRESHOLD, Centroids, terms
-from nichewire_group.heat import HEAT_WINDOW, measure
+from nichewire_group import turns
+from nichewire_group.consulting import add_meanings, method_for
+from nichewire_group.matching.batches import BATCH_SIZE, group_batch
+from nichewire_group.matching.changes import Changes
+from nichewire_group.matching.placing import Placing
+from nichewire_group.obeying import obey, undo
+from nichewire_group.orders import outstanding_orders, pairs_kept_apart
+from nichewire_group.recalling import Recall, keep_warm, recall, report_for
+from nichewire_group.turns import Turn, Writes
+
+__all__ = ["BATCH_SIZE", "Grouper"]
 
 
-def group_waiting(home: Home, niche: Niche) -> int:
-    def work(batch: Sequence[Material]) -> list[Material]:
-        centroids, order = Centroids(), 0
-        for each in home.rows(Material, niche.name).timeline(since=home.now() - 14 * DAY):
-            if each.grouping:
-                centroids.add(each.grouping.event, terms(each.title, each.lead), each.at)
-                order = max(order, each.grouping.order)
-        done, joined = [], defaultdict(list)
-        for order, material in enumerate(batch, order + 1):  # noqa: B020
-            grouping = material.grouping or _place(centroids, material, order)
-            joined[grouping.event].append(material)
-            done.append(material.but(grouping=grouping, waits_for=None if material.placement else "compose"))
-        home.rows(Event, niche.name).update_many(
-            joined, lambda key, old: _grown(key, old, joined[key]).but(changed_at=home.now())
+class Grouper:
+    def __init__(self, home: Home, niche: Niche, standing: Rulings) -> None:
+        self._home, self._niche, self._standing = home, niche, standing
+        self._materials = home.rows(Material, niche.name)
+        self._recalled: Recall | None = None
+
+    def group(self, batch: Sequence[Material]) -> list[Material]:
+        """It stores the materials itself, as part of its turn, and so leaves none for `drain` to store."""
+        recalled, changes = self._begin()
+        if any(not each.grouping and each.id in recalled.memory.by_id for each in batch):
+            # They were read before a half-written turn was finished.
+            batch = list(self._materials.get_many(each.id for each in batch).values())
+        returned = [each for each in batch if each.grouping]
+        recalled.include(returned)
+        for material in [each for each in returned if each.id in recalled.memory.by_id]:
+            changes.revise(report_for(material))
+        new = [each for each in batch if each.id not in recalled.memory.by_id]
+        groupings = self._place(changes, new, recalled.turn.order)
+        self._commit(recalled, changes, Writes(groupings=groupings), batch, len(new))
+        return []
+
+    def obey_editors(self) -> None:
+        orders = outstanding_orders(self._home, self._niche.name, self._standing)
+        if not orders:
+            return
+        recalled, changes = self._begin()
+        named = [key for decision in orders.do for key in decision.materials]
+        named += [key for each in orders.undo if each.moved for key in (each.anchor, *each.moved)]
+        materials = self._materials.get_many(named)
+        recalled.include(materials.values())
+        reasons = {
+            each.id: "an editor's decision about it was undone"
+            for order in orders.undo
+            for each in undo(changes, order)
+        }
+        taken, obeyed = self._home.rows(Event, self._niche.name).get_many(named), []
+        for decision in orders.do:
+            obeyed.append(done := obey(changes, decision, taken))
+            reason = "an editor merged its event into this one" if done.merge else "an editor split it off"
+            reasons |= {key: reason for key in done.moved if key in decision.materials}
+        groupings = {key: _regrouped(changes, materials[key], reason) for key, reason in reasons.items()}
+        undone = tuple(each.id for each in orders.undo)
+        self._commit(recalled, changes, Writes(groupings=groupings, obeyed=tuple(obeyed), undone=undone))
+
+    def save_snapshot(self) -> None:
+        """Call it after the hot list has taken in the turns, since it clears them away."""
+        if self._recalled and not self._home.out_of_time():
+            self._recalled.save_if_due()
+
+    def _begin(self) -> tuple[Recall, Changes]:
+        """Until its turn is stored the memory is kept nowhere, so a failure cannot leave it half changed."""
+        self._recalled = None
+        recalled = recall(self._home, self._niche)
+        apart = pairs_kept_apart(self._home, self._niche.name, self._standing)
+        return recalled, Changes(recalled.memory, apart)
+
+    def _place(self, changes: Changes, new: list[Material], order: int) -> dict[str, Grouping]:
+        reports, leads = [report_for(each) for each in new], [each.lead for each in new]
+        unpaid = {
+            each.id
+            for each in new
+            if each.backfill or each.origin.signal or each.id in self._standing.dropped
+        }
+        add_meanings(self._home, self._niche, reports, leads, unpaid)
+        method = method_for(self._home, self._niche, {each.id: each.lead for each in new})
+        placings = group_batch(changes, reports, method, unpaid)
+        return {
+            each.report.id: _grouping(changes, each, number)
+            for number, each in enumerate(placings, order + 1)
+        }
+
+    def _commit(
+        self,
+        recalled: Recall,
+        changes: Changes,
+        writes: Writes,
+        batch: Sequence[Material] = (),
+        added: int = 0,
+    ) -> None:
+        home, name, last = self._home, self._niche.name, recalled.turn
+        writes = writes.but(events=tuple(_events(changes, home.now())))
+        turn = Turn(
+            id=turns.turn_id(last.number + 1),
+            lineage=digest(last.lineage, writes.model_dump_json(), *(each.title for each in batch)),
+            order=last.order + added,
+            events=tuple(event.id for event in writes.events),
+            materials=tuple(material.id for material in batch),
+            unwritten=writes,
         )
-        return done
-
-    return drain(home, niche.name, "group", "grouping", work, batch_size=1000)
-
-
-def _place(centroids: Centroids, material: Material, order: int) -> Grouping:
-    counts = terms(material.title, material.lead)
-    event, similarity = centroids.nearest(counts, material.at)
-    joins = similarity >= THRESHOLD
-    centroids.add(event if joins else material.id, counts, material.at)
-    reason = "its words are close to the event's" if joins else "no recent event is close to it"
-    return Grouping(event=event if joins else material.id, order=order, reason=reason, similarity=similarity)
-
-
-def _grown(key: str, old: Event | None, materials: list[Material]) -> Event:
-    times = [material.at for material in materials] + ([old.first_at, old.last_at] if old else [])
-    members = dict.fromkeys([*(old.members if old else ()), *(material.id for material in materials)])
-    return Event(id=key, members=tuple(members), first_at=min(times), last_at=max(times))
+        turn = turns.store(home, name, turn)
+        turns.write_events(home, name, writes)
+        done = [
+            each.but(
+                grouping=writes.groupings.get(each.id, each.grouping),
+                waits_for=None if each.placement else "compose",
+            )
+            for each in batch
+        ]
+        if not batch or store_sections(self._materials, "grouping", batch, done) < len(done):
+            turns.write_groupings(home, name, writes)
+        recalled.advance(turns.finish(home, name, turn))
+        self._recalled = keep_warm(recalled)
 
 
-def refresh_hot_list(home: Home, niche: Niche, *, changed: bool) -> bool:
-    """Measures again after a change, and hourly as heat fades. Says whether it did."""
-    now, rows = home.now(), home.rows(HotList, niche.name)
-    last = rows.get(HOT_NOW)
-    if last and not changed and abs(now - last.at) < HOUR:
-        return False
-    events = defaultdict(list)
-    for material in home.rows(Material, niche.name).timeline(since=now - HEAT_WINDOW - 6 * HOUR):
-        if material.grouping:
-            events[material.grouping.event].append(material)
-    heats = [measure(event, materials, now) for event, materials in events.items()]
-    hot = sorted(
-        (heat for heat in heats if heat.participants >= 2), key=lambda heat: (-heat.heat, heat.event)
+def _grouping(changes: Changes, placing: Placing, order: int) -> Grouping:
+    report = placing.report
+    original = changes.memory.by_id.get(report.copy_of)
+    return Grouping(
+        event=report.event,
+        order=order,
+        reason=placing.reason,
+        similarity=round(placing.similarity, 3),
+        copy_of=report.copy_of,
+        participant=original.facts.participant if original else "",
     )
-    rows.update(HOT_NOW, lambda _: HotList(id=HOT_NOW, at=now, events=tuple(hot[: niche.hot_list])))
-    return True
+
+
+def _regrouped(changes: Changes, material: Material, reason: str) -> Grouping:
+    """A copy that is parted from its original is a voice of its own again."""
+    assert material.grouping
+    report = changes.memory.by_id[material.id]
+    original = changes.memory.by_id.get(report.copy_of)
+    parted = original and original.event != report.event
+    participant = original.facts.participant if original and not parted else ""
+    return material.grouping.but(event=report.event, reason=reason, participant=participant)
+
+
+def _events(changes: Changes, now: datetime) -> list[Event]:
+    events = []
+    for key in changes.touched:
+        if cluster := changes.memory.events.get(key):
+            hours = [report.facts.hour for report in cluster.reports]
+            event = Event(
+                id=key,
+                members=tuple(report.id for report in cluster.reports if report.id in changes.moved),
+                first_at=datetime.fromtimestamp(round(min(hours) * 3600), UTC),
+                last_at=datetime.fromtimestamp(round(max(hours) * 3600), UTC),
+                changed_at=now,
+                develops=cluster.develops,
+                developments=cluster.developments,
+                roundup=cluster.roundup,
+            )
+            events.append(event)
+        elif key not in changes.added:  # one that began in this turn was never seen by anyone
+            merged = changes.merged[key]
+            events.append(
+                Event(id=key, members=(), first_at=now, last_at=now, changed_at=now, merged_into=merged)
+            )
+    return events

@@ -1,15 +1,43 @@
 """The entry point of group."""
 
+from nichewire.config.niche import Niche
+from nichewire.drain import drain
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
-from nichewire_group.grouping import group_waiting, refresh_hot_list
+from nichewire.records.decision import Decision, rulings
+from nichewire.records.material import Material
+from nichewire_group.hot_list import refresh_hot_list
+from nichewire_group.orders import outstanding_orders
+from nichewire_group.turns import last_turn
 
 
 def handle(event: LambdaEvent, home: Home) -> None:
     for wake, niche in woken(event, home):
-        moved = group_waiting(home, niche)
-        if refresh_hot_list(home, niche, changed=moved > 0):
+        if _group(home, niche):
             home.wake("compose", wake.onward())
+
+
+def _group(home: Home, niche: Niche) -> bool:
+    """Says whether anything changed."""
+    standing = rulings(home.rows(Decision, niche.name).range())
+    turn = last_turn(home, niche.name)
+    if not (_materials_wait(home, niche) or outstanding_orders(home, niche.name, standing)):
+        return refresh_hot_list(home, niche, standing, turn)
+
+    # Imported here, so that an idle wake-up never pays for numpy.
+    from nichewire_group.grouping import BATCH_SIZE, Grouper
+
+    grouper = Grouper(home, niche, standing)
+    grouper.obey_editors()
+    drain(home, niche.name, "group", "grouping", grouper.group, BATCH_SIZE)
+    grouper.obey_editors()  # a decision may have been waiting for one of those materials
+    changed = refresh_hot_list(home, niche, standing, last_turn(home, niche.name))
+    grouper.save_snapshot()
+    return changed
+
+
+def _materials_wait(home: Home, niche: Niche) -> bool:
+    return bool(home.rows(Material, niche.name).waiting_ids("group", limit=1))
 
 
 handler = lambda_entry(handle)

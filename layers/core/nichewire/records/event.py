@@ -14,17 +14,17 @@ class Grouping(Record):
     event: str
     order: int  # the material's turn among all that its niche has grouped
     reason: str
-    similarity: float = 0
+    similarity: float = 0  # for a copy, how much of its opening is the original's
     copy_of: str = ""
     participant: str = ""  # for a copy, the original's
 
 
 class Event(Stored):
-    """Its id is its first material's."""
+    """Its id is its first material's, unless an editor split it off and that id was taken."""
 
     shelf = "event"
 
-    members: tuple[str, ...]
+    members: tuple[str, ...]  # none once it is merged
     first_at: Time
     last_at: Time
     # When a page of it would last have changed: a join, merge, split, development or revised member.
@@ -32,6 +32,7 @@ class Event(Stored):
     merged_into: str = ""
     develops: str = ""  # the first event of the story that this one develops
     developments: tuple[str, ...] = ()
+    roundup: bool = False  # it covers several events, and joins nothing
 
     @property
     def story(self) -> str:
@@ -47,7 +48,7 @@ class Heat(Record):
     participants: int
     trend: Trend
     surge: bool = False
-    hourly: tuple[float, ...] = ()  # oldest first, for a sparkline
+    hourly: tuple[float, ...] = ()  # the last day, oldest first, for a sparkline
 
 
 HOT_NOW = "now"  # the id of a niche's one hot list
@@ -59,3 +60,8 @@ class HotList(Stored):
     at: Time
     events: tuple[Heat, ...] = ()
     signals: tuple[Heat, ...] = ()  # lone reports that are gathering signals
+
+    # How group measures again without reading every recent event.
+    turn: int = 0  # the last that it has taken in
+    basis: str = ""  # a digest of the settings and decisions that it depends on
+    contenders: tuple[str, ...] = ()

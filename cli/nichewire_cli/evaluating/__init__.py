@@ -1,0 +1,1 @@
+"""Tries grouping on a file of items, and scores it against the file's labels."""

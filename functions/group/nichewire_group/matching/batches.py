@@ -1,0 +1,34 @@
+"""Groups a batch of new reports. The pipeline, `eval` and the benchmarks all come in here."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from nichewire_group.matching.changes import Changes
+from nichewire_group.matching.meanings import Meanings
+from nichewire_group.matching.placing import Placer, Placing, Watcher
+from nichewire_group.matching.reports import Report
+from nichewire_group.matching.verdicts import Judge, settle
+from nichewire_group.matching.weights import Weights, shipped_weights
+
+BATCH_SIZE = 200
+
+
+@dataclass(frozen=True)
+class Method:
+    weights: Weights = field(default_factory=shipped_weights)
+    judge: Judge | None = None
+    embedding_threshold: float = 1
+    watch: Watcher | None = None
+
+
+def group_batch(
+    changes: Changes, reports: Sequence[Report], method: Method, unpaid: Collection[str] = ()
+) -> list[Placing]:
+    """No model is asked about the reports whose ids are in `unpaid`."""
+    embedded = any(report.meaning is not None for report in reports)
+    meanings = Meanings(changes.memory, method.embedding_threshold) if embedded else None
+    placer = Placer(changes, method.weights, meanings, method.watch)
+    placings = [placer.place(report) for report in reports]
+    if method.judge:
+        settle(changes, [each for each in placings if each.report.id not in unpaid], method.judge)
+    return placings

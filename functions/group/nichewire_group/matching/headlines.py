@@ -1,0 +1,86 @@
+"""What tells two like headlines apart: their numbers, versions and names."""
+
+import re
+from dataclasses import dataclass
+
+from nichewire_group.matching.words import number, stems, stems_of, tokens
+
+# A word and the number after it, unless that is an amount: "iOS 18.2", "GPT-5", "PS5", "Episode 12".
+NUMBERED = re.compile(
+    r"(?<![A-Za-z])([A-Za-z]{2,})([ \-‑]?)[v#]?(\d+(?:\.\d+)*)"
+    r"(?![.,]?\d|\s?(?:%|percent|per cent|(?:m|b|tr)illion|[mb]n?\b|k\b|-))"
+)
+SIGNATURE = re.compile(r"(?<=.{25}) [-–—|] [^-–—|\d]{2,30}$")  # "… - The Daily Planet"
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    sequence: list[int]  # its words in order
+    words: frozenset[int]
+    numbers: frozenset[int]
+    names: frozenset[int]
+    versions: list[tuple[str, str]]  # of what, and which
+
+
+def headline_of(title: str) -> Headline:
+    title = SIGNATURE.sub("", title)
+    words = [token for token in tokens(title) if stems(token)]
+    names = [word for word in words if word != word.lower() and not title.isupper()]
+    if not any(word.islower() and len(word) > 3 for word in words):
+        names = [word for word in names if not word.istitle()]  # In A Headline Like This, that says nothing
+    numbers = [word for word in words if word[0].isdigit()]
+    versions = [
+        (word.casefold(), number(digits))
+        for word, gap, digits in (NUMBERED.findall(title) if numbers else ())
+        if stems(word) and (word in names or gap != " " or ("." in digits and word == words[0]))
+    ]
+    sequence = stems_of(words)
+    return Headline(
+        sequence, frozenset(sequence), frozenset(stems_of(numbers)), frozenset(stems_of(names)), versions
+    )
+
+
+def other_version(one: Headline, other: Headline) -> bool:
+    """Both give versions of one thing, and none agrees. "18" agrees with "18.2"."""
+    agreed: dict[str, bool] = {}
+    for name, ours in one.versions:
+        for theirs in (version for thing, version in other.versions if thing == name):
+            agrees = f"{ours}.".startswith(f"{theirs}.") or f"{theirs}.".startswith(f"{ours}.")
+            agreed[name] = agreed.get(name, False) or agrees
+    return not all(agreed.values())
+
+
+def other_numbers(one: Headline, other: Headline) -> bool:
+    return not (one.numbers <= other.numbers or other.numbers <= one.numbers)
+
+
+def other_names(one: Headline, other: Headline) -> bool:
+    return not (one.names <= other.words or other.names <= one.words)
+
+
+def other_subject(one: Headline, other: Headline) -> bool:
+    """One sentence about two things: only names and numbers differ, and a name on each side."""
+    return other_names(one, other) and all(
+        ours.words - theirs.words <= ours.names | ours.numbers
+        for ours, theirs in ((one, other), (other, one))
+    )
+
+
+def one_pattern(one: Headline, other: Headline) -> bool:
+    """Much the same words, with some of each put in the place of the other's."""
+    shared = len(one.words & other.words)
+    shorter = min(len(one.words), len(other.words))
+    return shorter > shared >= max(2, shorter * 0.4)
+
+
+def one_phrase(one: Headline, other: Headline) -> bool:
+    """All that they share is one run of words, such as a product's name, and each goes on its own way."""
+    shared = one.words & other.words
+    if min(len(one.words), len(other.words)) - len(shared) < 2:
+        return False
+    return len(shared) < 2 or (_is_run(shared, one.sequence) and _is_run(shared, other.sequence))
+
+
+def _is_run(words: frozenset[int], sequence: list[int]) -> bool:
+    places = [place for place, word in enumerate(sequence) if word in words]
+    return places[-1] - places[0] < len(places)

@@ -1,0 +1,118 @@
+"""How rare each term is, and which recent reports used it.
+
+A word keeps only its latest reports, so a search costs the same however many are remembered.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nichewire_group.matching.terms import (
+    PIECES,
+    SLOTS,
+    TITLE,
+    VIEW_BITS,
+    VIEW_MASK,
+    WORDS,
+    Floats,
+    Ints,
+    Vector,
+    summed,
+)
+
+LISTS = 1 << 18  # words that share a list only bring each other candidates, which then score low
+POSTINGS = 16
+SEARCH_WORDS = 24
+PRIOR_EVENTS = 50  # as if so many had been seen already, so that a new niche's first words are all rare
+CELLS = VIEW_MASK + 1
+
+
+class Likeness(NamedTuple):
+    title: float  # the cosine in each view
+    words: float
+    pieces: float
+    covered: float  # how much of the query's title is among the other's words
+    covers: float  # and the reverse
+
+
+class Index:
+    def __init__(self) -> None:
+        # Events are counted, not reports: a name that forty reports of one event use is still rare.
+        self.events = 0
+        self.uses = np.zeros(SLOTS, np.float32)
+        self.postings = np.zeros((LISTS, POSTINGS), np.int32)  # a report's number plus one
+        self.posted = np.zeros(LISTS, np.int64)
+        self._spread = np.zeros(SLOTS, np.float32)  # one vector at a time, for looking its terms up
+
+    def count(self, vector: Vector, event: Vector | None) -> None:
+        """Counts the terms that `vector` brings to an event, or to a new one."""
+        if event is None:
+            self.events += 1
+            self.uses[vector.terms] += 1
+            return
+        self._spread[event.terms] = 1
+        self.uses[vector.terms] += 1 - self._spread.take(vector.terms)
+        self._spread[event.terms] = 0
+
+    def titles_with(self, word: int) -> float:
+        """In how many events a title has used it."""
+        return self.uses.item(word << VIEW_BITS | TITLE)
+
+    def post(self, report: int, vector: Vector) -> None:
+        lists = _lists(vector.terms[vector.terms & VIEW_MASK == WORDS])
+        posted = self.posted.take(lists)
+        self.postings[lists, posted % POSTINGS] = report + 1
+        self.posted[lists] = posted + 1
+
+    def search(self, vector: Vector, most: int) -> list[tuple[int, float]]:
+        """The reports that share most of its rare words, best first, with how much they share."""
+        words = (vector.terms & VIEW_MASK == WORDS).nonzero()[0]
+        terms = vector.terms.take(words)
+        rarity = self._rarity(terms)
+        worth = vector.weights.take(words) * rarity * rarity
+        if len(terms) > SEARCH_WORDS:
+            worth *= self.uses.take(terms) > 0
+            best = worth.argsort(kind="stable")[-SEARCH_WORDS:]
+            terms, worth = terms.take(best), worth.take(best)
+        found = self.postings.take(_lists(terms), axis=0).ravel()
+        filled = found.nonzero()[0]
+        reports, votes = summed(found.take(filled).astype(np.int64) - 1, worth.take(filled // POSTINGS))
+        best = votes.argsort(kind="stable")[: -most - 1 : -1]
+        return list(zip(reports.take(best).tolist(), votes.take(best).tolist(), strict=True))
+
+    def compare(self, query: Vector, others: list[Vector]) -> list[Likeness]:
+        vectors = [query, *others]
+        terms = np.concatenate([each.terms for each in vectors])
+        weights = np.concatenate([each.weights for each in vectors]) * self._rarity(terms)
+        size = len(vectors) * CELLS
+        cells = np.arange(0, size, CELLS).repeat([len(each.terms) for each in vectors]) | terms & VIEW_MASK
+
+        self._spread[query.terms] = weights[: len(query.terms)]
+        same = self._spread.take(terms)
+        across = self._spread.take(terms ^ WORDS)  # title words among all words, and the reverse
+        self._spread[query.terms] = 0
+
+        squared = weights * weights
+        squares, dots, covered, covers = (
+            np.bincount(cells, values, size).tolist()
+            for values in (squared, same * weights, across * across, squared * np.sign(across))
+        )
+        lengths = [each**0.5 or 1 for each in squares]
+        return [
+            Likeness(
+                dots[at + TITLE] / (lengths[at + TITLE] * lengths[TITLE]),
+                dots[at + WORDS] / (lengths[at + WORDS] * lengths[WORDS]),
+                dots[at + PIECES] / (lengths[at + PIECES] * lengths[PIECES]),
+                covered[at + WORDS] / (squares[TITLE] or 1),
+                covers[at + TITLE] / (squares[at + TITLE] or 1),
+            )
+            for at in range(CELLS, size, CELLS)
+        ]
+
+    def _rarity(self, terms: Ints) -> Floats:
+        rarity: Floats = np.log((self.events + PRIOR_EVENTS) / (self.uses.take(terms) + 1), dtype=np.float32)
+        return rarity
+
+
+def _lists(terms: Ints) -> Ints:
+    return terms >> VIEW_BITS & LISTS - 1

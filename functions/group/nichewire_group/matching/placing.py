@@ -1,0 +1,158 @@
+"""Puts one report into an event, by rule: as a copy, by its words, by its meaning, or into its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from nichewire.text.sentences import clip
+from nichewire_group.matching import headlines
+from nichewire_group.matching.changes import Changes
+from nichewire_group.matching.evidence import COPY, Candidate, candidates, for_merging
+from nichewire_group.matching.meanings import Meanings, Translation
+from nichewire_group.matching.memory import Cluster
+from nichewire_group.matching.reports import Report
+from nichewire_group.matching.weights import Weights
+
+JOIN = 0.45
+MERGE = 0.5
+WORTH_COMPARING = 0.15  # a runner-up's chance, from which the two events are compared
+DEVELOPMENT_HOURS = 6
+DEVELOPMENT_WORDS = 0.2  # the least cosine
+FEW_EVENTS = 2  # that have used a word which ties a development to its story
+
+# Is shown each piece of evidence with the reports on both of its sides. Fitting uses it.
+Watcher = Callable[[tuple[float, ...], list[Report], list[Report]], None]
+
+
+@dataclass(slots=True)
+class Placing:
+    report: Report
+    reason: str
+    similarity: float = 0
+    joined: Report | None = None  # the report that drew it into its event
+    candidates: list[Candidate] = field(default_factory=list)  # the likeliest first
+    translation: Translation | None = None
+    rival_story: Report | None = None  # its event seems to be one with this report's, in another story
+
+
+@dataclass(frozen=True)
+class Placer:
+    changes: Changes
+    weights: Weights
+    meanings: Meanings | None = None
+    watch: Watcher | None = None
+
+    def place(self, report: Report) -> Placing:
+        found = self._weighed(report)
+        allowed = [each for each in found if not each.objection]
+        original = next((each for each in allowed if _is_original(each, report)), None)
+        best = original or (allowed[0] if allowed and allowed[0].chance >= JOIN else None)
+        placing = Placing(report, "no recent event is like it", candidates=found)
+        self.changes.add(report, best.event.id if best else report.id)
+        if best:
+            placing.joined, placing.similarity = best.nearest, best.evidence.words
+            placing.reason = f"its words are close to those of {quoted(best.nearest)}"
+            self._merge_with_rival(placing, best, [each for each in allowed if each is not best])
+        elif found:
+            placing.similarity = found[0].evidence.words
+            objection = found[0].objection or "not close enough"
+            placing.reason = f"the nearest report is {quoted(found[0].nearest)}, but {objection}"
+        if original:
+            report.copy_of, placing.similarity = (
+                original.nearest.copy_of or original.nearest.id,
+                original.copied,
+            )
+            placing.reason = f"its text is a copy of {quoted(original.nearest)}"
+        self._join_by_meaning(placing)
+        if not placing.joined:
+            self._link_development(placing)
+        return placing
+
+    def _weighed(self, report: Report) -> list[Candidate]:
+        found = [
+            each
+            for each in candidates(self.changes.memory, report)
+            if self.changes.may_take(each.event, [report])
+        ]
+        if not found:
+            return []
+        for candidate, chance in zip(
+            found, self.weights.join.chances([each.evidence for each in found]), strict=True
+        ):
+            candidate.chance = chance
+            if self.watch and not candidate.objection:
+                self.watch(candidate.evidence, [report], candidate.event.reports)
+        return sorted(found, key=lambda candidate: -candidate.chance)
+
+    def _merge_with_rival(self, placing: Placing, joined: Candidate, rivals: list[Candidate]) -> None:
+        """A report that fits two events hints that they are one, but only their own likeness decides."""
+        ours = joined.event
+        rivals = [
+            each
+            for each in rivals[:2]
+            if each.chance >= WORTH_COMPARING and self._could_be_one(ours, each.event)
+        ]
+        if not rivals:
+            return
+        evidence = for_merging(self.changes.memory, joined, rivals)
+        if self.watch:
+            for each, rival in zip(evidence, rivals, strict=True):
+                self.watch(each, ours.reports, rival.event.reports)
+        chances = self.weights.merge.chances(evidence)
+        if max(chances) >= MERGE:
+            self._merge(placing, rivals[chances.index(max(chances))].event)
+
+    def _could_be_one(self, one: Cluster, other: Cluster) -> bool:
+        ours, theirs = one.first_report.headline, other.first_report.headline
+        differ = headlines.other_version(ours, theirs) or headlines.other_subject(ours, theirs)
+        in_one_story = one.story and one.story == other.story
+        return not (differ or in_one_story) and self.changes.may_merge(one, other)
+
+    def _merge(self, placing: Placing, other: Cluster) -> bool:
+        """Two stories are never merged by rule."""
+        ours = self.changes.memory.event_of(placing.report)
+        if ours.story and other.story:
+            placing.rival_story = other.first_report
+            return False
+        self.changes.merge(ours, other)
+        return True
+
+    def _join_by_meaning(self, placing: Placing) -> None:
+        if not self.meanings or placing.report.meaning is None:
+            return
+        memory = self.changes.memory
+        ours = memory.event_of(placing.report)
+        found = placing.translation = self.meanings.translation(memory, placing.report)
+        if not (found and found.sure):
+            return
+        theirs = memory.event_of(found.nearest)
+        if self._could_be_one(ours, theirs) and self._merge(placing, theirs) and not placing.joined:
+            placing.joined, placing.similarity = found.nearest, found.similarity
+            placing.reason = f"it means much the same as {quoted(found.nearest)}"
+
+    def _link_development(self, placing: Placing) -> None:
+        """Cautiously: later news in like words, whose title shares rare ones with the first report's."""
+        report, memory = placing.report, self.changes.memory
+        for candidate in placing.candidates if not report.facts.signal else ():
+            first = candidate.event.first_report
+            shared = report.headline.words & first.headline.words
+            # The new event has been counted too.
+            rare = [word for word in shared if memory.index.titles_with(word) <= FEW_EVENTS + 1]
+            if (
+                not candidate.objection
+                and not first.facts.signal
+                and report.facts.hour - first.facts.hour >= DEVELOPMENT_HOURS
+                and candidate.evidence.words >= DEVELOPMENT_WORDS
+                and len(rare) >= max(2, len(report.headline.words) / 4)
+                and not headlines.other_names(report.headline, first.headline)
+                and self.changes.develop(candidate.event, memory.event_of(report))
+            ):
+                placing.reason = f"it is later news of the same subject as {quoted(first)}"
+                return
+
+
+def _is_original(candidate: Candidate, report: Report) -> bool:
+    return candidate.copied >= COPY and (report.facts.signal or not candidate.nearest.facts.signal)
+
+
+def quoted(report: Report) -> str:
+    return f'"{clip(report.facts.title, 70)}"'

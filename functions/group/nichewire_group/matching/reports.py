@@ -1,0 +1,76 @@
+"""A report is a material as grouping sees it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nichewire_group.matching.headlines import Headline, headline_of
+from nichewire_group.matching.terms import Floats, Ints, Vector, vector_of
+from nichewire_group.matching.words import stems_of, tokens
+
+LONGEST_TITLE = 300
+LONGEST_LEAD = 600
+LEAST_LEAD = 6  # words beyond the title's; some feeds only repeat it
+SHINGLE = 3
+LEAST_COPY = 10  # words; fewer can be the same by chance
+DATELINE = 8  # words that a reprint may put before the text
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """All but its words, in plain values that a snapshot can hold."""
+
+    id: str
+    title: str
+    hour: float  # since 1970
+    dated: bool = True  # otherwise `hour` is only when it was first seen
+    participant: str = ""
+    source: str = ""
+    language: str = ""
+    signal: bool = False
+    showable: bool = True  # it could be what a reader sees of its event
+
+
+@dataclass(slots=True, eq=False)
+class Report:
+    facts: Facts
+    vector: Vector
+    lead: Ints  # its words in order, or none if it adds nothing to the title
+    meaning: Floats | None = None  # its embedding, of length one
+    copy_of: str = ""
+    event: str = ""
+    number: int = -1  # its place in the memory
+    _headline: Headline | None = None
+
+    @property
+    def id(self) -> str:
+        return self.facts.id
+
+    @property
+    def outlet(self) -> str:
+        """One publisher in one source, or empty if not known. An aggregator's feed holds many."""
+        return self.facts.participant and f"{self.facts.source} {self.facts.participant}"
+
+    @property
+    def headline(self) -> Headline:
+        self._headline = self._headline or headline_of(self.facts.title[:LONGEST_TITLE])
+        return self._headline
+
+
+def report_of(facts: Facts, text: str) -> Report:
+    title, lead = tokens(facts.title[:LONGEST_TITLE]), stems_of(tokens(text[:LONGEST_LEAD]))
+    says_more = lead and len(set(lead).difference(stems_of(title))) >= LEAST_LEAD
+    return Report(facts, vector_of(title, lead), np.array(lead if says_more else (), np.int64))
+
+
+def shared_text(one: Report, other: Report) -> float:
+    """How much of the shorter lead opens the other too, word for word. Headlines play no part."""
+    length = min(len(one.lead), len(other.lead))
+    if length < LEAST_COPY:
+        return 0
+    ours, theirs = (_shingles(each.lead[: length + DATELINE].tolist()) for each in (one, other))
+    return len(ours & theirs) / min(len(ours), len(theirs))
+
+
+def _shingles(words: list[int]) -> set[tuple[int, ...]]:
+    return set(zip(*(words[start:] for start in range(SHINGLE)), strict=False))

@@ -1,0 +1,67 @@
+"""A report as a sparse vector, in three views that are compared one by one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nichewire_group.matching.words import HASH_BITS, pieces, stems_of
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+# The title's words; the words of title and lead; pieces of the title's words.
+TITLE, WORDS, PIECES = range(3)
+# A term is a hash with its view in the two lowest bits, so that a word's views are neighbours in memory.
+VIEW_BITS = 2
+VIEW_MASK = (1 << VIEW_BITS) - 1
+SLOTS = 1 << (HASH_BITS + VIEW_BITS)
+
+TITLE_WEIGHT = 2
+VIEWS = np.array([WORDS, TITLE, PIECES])
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    """Distinct terms and how much each is used. Rarity is applied when two are compared."""
+
+    terms: Ints
+    weights: Floats
+
+
+def vector_of(title: list[str], lead: list[int]) -> Vector:
+    """Each view has length one, so that a long text does not outweigh a headline in their event."""
+    titled = stems_of(title)
+    counts = Counter(titled * TITLE_WEIGHT + lead)
+    views = counts, set(titled), set(chain.from_iterable(map(pieces, title)))
+    sizes = [len(view) for view in views]
+    terms = np.fromiter(chain(*views), np.int64, sum(sizes)) << VIEW_BITS | VIEWS.repeat(sizes)
+    totals = len(titled) * TITLE_WEIGHT + len(lead), *sizes[1:]
+    weights = np.array([1 / sqrt(each or 1) for each in totals], np.float32).repeat(sizes)
+    weights[: len(counts)] *= np.sqrt(np.fromiter(counts.values(), np.float32, len(counts)))
+    return Vector(terms, weights)
+
+
+def total(vectors: list[Vector]) -> Vector:
+    if len(vectors) == 1:
+        return vectors[0]
+    terms = np.concatenate([each.terms for each in vectors])
+    return Vector(*summed(terms, np.concatenate([each.weights for each in vectors])))
+
+
+def summed(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """Each distinct key with the sum of its weights."""
+    if not len(keys):
+        return keys, weights
+    # A weight rides in its key's lower half, since sorting values is several times quicker than argsort.
+    packed = keys << 32 | weights.view(np.uint32)
+    packed.sort()
+    keys = packed >> 32
+    first = np.empty(len(keys), bool)
+    first[0] = True
+    np.not_equal(keys[1:], keys[:-1], out=first[1:])
+    starts = first.nonzero()[0]
+    return keys.take(starts), np.add.reduceat(packed.astype(np.uint32).view(np.float32), starts)

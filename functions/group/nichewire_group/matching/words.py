@@ -1,0 +1,98 @@
+"""Text as hashed words, in any script.
+
+Words are cut to five letters, which stands in for a stemmer in every language. Scripts without spaces give
+pairs of characters. Hashes leave no vocabulary to keep.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from importlib.resources import files
+from itertools import chain
+from zlib import crc32
+
+from nichewire.text.keys import UNSPACED
+
+HASH_BITS = 20
+STEM = 5
+PIECE = 4
+
+# Python's \w leaves out the vowel signs of Indic scripts, which would cut their words to pieces.
+TOKEN = re.compile(
+    rf"[A-Za-z]+(?![^\W\d_])|[\u0900-\u0963\u0971-\u0dff]+|[^\W\d_{UNSPACED}]+|\d+(?:[.,]\d+)*|[{UNSPACED}]+"
+)
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]")
+THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
+ACCENT = re.compile("[\u0300-\u036f]")
+LONGEST_ACRONYM = 3
+
+# Each line of the file is a language's code and some of its commonest words.
+_LINES = [
+    line.split() for line in files(__package__).joinpath("stopwords.txt").read_text("utf-8").splitlines()
+]
+STOPWORDS = {word: language for language, *words in reversed(_LINES) for word in words}
+
+
+def tokens(text: str) -> list[str]:
+    return TOKEN.findall(unicodedata.normalize("NFKC", text))
+
+
+def stems_of(found: Iterable[str]) -> list[int]:
+    return list(chain.from_iterable(map(stems, found)))
+
+
+@lru_cache(maxsize=1 << 17)
+def stems(token: str) -> tuple[int, ...]:
+    """The hashes that a token stands for: none for a stopword, several for a run without spaces."""
+    if UNSPACED_RUN.match(token):
+        return tuple([_hash(token[start : start + 2]) for start in range(max(1, len(token) - 1))])
+    if token[0].isdigit():
+        return (_hash(number(token)),)
+    acronym = token.isupper() and len(token) <= LONGEST_ACRONYM  # WHO, IT
+    if len(token) < 2 or (token.casefold() in STOPWORDS and not acronym):
+        return ()
+    word = _plain(token)
+    return (_hash((word.removesuffix("s") if len(word) > 3 else word)[:STEM]),)
+
+
+@lru_cache(maxsize=1 << 16)
+def pieces(token: str) -> tuple[int, ...]:
+    """They match what stems miss: compounds, prefixes and other spellings."""
+    if UNSPACED_RUN.match(token):
+        return tuple(map(_hash, token))
+    if not stems(token):
+        return ()
+    word = f" {_plain(token)} "
+    return tuple([_hash(word[start : start + PIECE]) for start in range(max(1, len(word) - PIECE + 1))])
+
+
+def number(token: str) -> str:
+    return THOUSANDS.sub("", token).replace(",", ".")
+
+
+def language_of(text: str, declared: str) -> str:
+    """Many feeds declare none, or English whatever they hold, so script and common words come first."""
+    words = [token.casefold() for token in tokens(text) if not token[0].isdigit()]
+    scripts = Counter(unicodedata.name(word[0], "?").split()[0] for word in words for _ in stems(word))
+    # A text in another script is often half names in Latin letters.
+    script = max(scripts, key=lambda each: scripts[each] * (1 if each == "LATIN" else 3), default="LATIN")
+    declared = declared[:2].lower()
+    if script not in ("LATIN", "CYRILLIC"):
+        return script
+    if declared not in ("", "en"):
+        return declared
+    common = Counter(
+        STOPWORDS[word] for word in words if word in STOPWORDS and word.isascii() == (script == "LATIN")
+    )
+    return max(common, key=common.__getitem__, default="en" if script == "LATIN" else "ru")
+
+
+def _plain(token: str) -> str:
+    word = token.casefold()
+    return word if word.isascii() else ACCENT.sub("", unicodedata.normalize("NFD", word))
+
+
+def _hash(text: str) -> int:
+    return crc32(text.encode()) & (1 << HASH_BITS) - 1
