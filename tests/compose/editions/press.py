@@ -91,7 +91,7 @@ class Press:
             state = (old or SourceState(id=key)).but(
                 last_poll=self.now, next_poll=self.now + timedelta(hours=1)
             )
-            return state.but(last_good_poll=self.now, failures=0) if good else state.but(failures=1)
+            return state.but(last_good_poll=self.now, error="") if good else state.but(error="HTTP 503")
 
         self.rows(SourceState).update_many([source.key for source in self.niche.sources], polled)
 

@@ -43,7 +43,7 @@ def sources_read(home: Home, niche: Niche, cutoff: datetime) -> set[str]:
         for state in _states(home, niche).values()
         if state
         and state.last_good_poll
-        and (state.last_good_poll >= cutoff or not (state.failures or _is_overdue(state, cutoff)))
+        and (state.last_good_poll >= cutoff or not (state.error or _is_overdue(state, cutoff)))
     }
 
 
