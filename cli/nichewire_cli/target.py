@@ -11,6 +11,8 @@ from nichewire.config.snapshot import live_niche, live_niches
 from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.local import local_home
+from nichewire.records.hold import WHOLE_HOME, Hold
+from nichewire.storage.rows import DEPLOYMENT
 from nichewire_cli.output import Output
 
 
@@ -48,6 +50,10 @@ class Target:
         from nichewire_cli.runner import taking_turns
 
         return nullcontext() if self.stack or not self.folder.is_dir() else taking_turns(self.folder)
+
+    def refuse_if_held(self) -> None:
+        if held := self.home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME):
+            raise Refusal(held.reason)
 
     def only_local(self, what: str) -> None:
         if self.stack:

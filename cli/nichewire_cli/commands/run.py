@@ -25,6 +25,7 @@ def run(
     target, names = target_of(context), niches or []
     if now:
         target.only_local("--now")
+    target.refuse_if_held()
     for name in names:
         target.niche(name)
     if target.stack:
@@ -58,7 +59,7 @@ def serve(context: typer.Context, port: Annotated[int, typer.Option(min=0, max=6
 
     target, stopping = target_of(context), threading.Event()
     target.only_local("serve")
-    target.home.bucket.list("niches/")  # fails now if there is no home
+    target.refuse_if_held()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     with served(target.folder / "site", port) as address:

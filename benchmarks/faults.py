@@ -1,0 +1,50 @@
+"""A simulated week under seeded faults, beside the same week without, and the real process under kill -9."""
+
+import logging
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from _harness import parser, report
+
+from tests.simulation.faults import live_through
+from tests.simulation.killing import killed_runs
+
+KILLED_DAYS = 3
+
+
+def main() -> None:
+    options = parser(__doc__, needs_corpus=False)
+    options.add_argument("--days", type=int, default=7)
+    options.add_argument("--seed", type=int, default=1)
+    given = options.parse_args()
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(2, initializer=logging.disable) as pool:
+        runs = [
+            pool.submit(live_through, Path(folder, str(rate)), days=given.days, rate=rate, seed=given.seed)
+            for rate in (0, 1)
+        ]
+        calm, rough = (run.result() for run in runs)
+        killed, lost, editions, keys = killed_runs(Path(folder, "killed"), days=KILLED_DAYS, kills_a_day=12)
+    figures = {
+        "faults": rough.faults.total(),
+        "lost": len(rough.lost),
+        "parked": len(rough.parked),
+        "paid_twice": rough.paid_twice(calm),
+        "sent_twice": rough.sent_twice,
+        "editions_missing": len(set(calm.editions) - set(rough.editions)),
+        "deliveries_untraced": len(rough.untraced),
+        "killed_runs": killed,
+        "killed_lost": len(lost),
+        "killed_editions_missing": KILLED_DAYS + 1 - len(editions),
+        "killed_sent_twice": max(0, len(keys) - len(editions)),
+    }
+    report(
+        figures, [{"fault": name, "times": n} for name, n in rough.faults.most_common()], as_json=given.json
+    )
+
+
+if __name__ == "__main__":
+    main()
