@@ -13,6 +13,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from difflib import SequenceMatcher
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -94,6 +95,12 @@ def stories(rows: list[dict], count: int, seed: int) -> list[Story]:
     return made[:count]
 
 
+def relation(pair: dict) -> dict:
+    """The corpus has no events, so grouping's judge goes by the likeness of titles."""
+    likeness = SequenceMatcher(None, pair["report"]["title"], pair["candidate"]["title"]).ratio()
+    return {"relation": "same" if likeness >= 0.5 else "unrelated"}
+
+
 def scripted(web: Web, stream: list[Story], language: str) -> ScriptedEditor:
     editor, prose = ScriptedEditor(web), PROSE[language]
     editor.verdicts = {story.title: "BLOCK" for story in stream if not story.passes}
@@ -101,6 +108,7 @@ def scripted(web: Web, stream: list[Story], language: str) -> ScriptedEditor:
     wording = {"headline": prose, "summary": prose, "facts": []}
     editor.answers |= {
         "write": lambda asked: editor.write(asked) | wording,
+        "judge": relation,
         "translate": lambda _: {"headline": prose, "entities": []},
         **dict.fromkeys(("overview", "introduction", "story"), lambda _: {"text": prose, "names": []}),
     }

@@ -79,6 +79,11 @@ def test_an_alias_or_a_paired_translation_vouches_for_a_name():
     assert ungrounded_names("卖给了腾讯", "Sold to Acme", "zh", pairs=[("腾讯", "Tencent")]) == ["腾讯"]
 
 
+def test_a_pair_vouches_for_nothing_where_the_source_needed_no_translation():
+    pairs = [("Globex", "Acme")]
+    assert ungrounded_names("It went to Globex.", "It was sold to Acme.", "en", pairs=pairs) == ["Globex"]
+
+
 def test_a_quote_may_differ_in_punctuation_but_not_in_words():
     source = "He said: “It’s 3.5 km\nlong”, and left."
     assert source[slice(*find_quote('"it\'s 3.5 km long"', source))] == "It’s 3.5 km\nlong"

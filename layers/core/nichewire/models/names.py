@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from nichewire.config.scoring import Entity
+from nichewire.models.languages import in_language
 from nichewire.text.keys import LETTER, find_key, fold
 from nichewire.text.sentences import sentences
 
@@ -37,6 +38,10 @@ def ungrounded_names(
 ) -> list[str]:
     written, original = fold(text), fold(source)
     vouched, missing = [original], []
+    if in_language(source, language):  # nothing needed translating, so no name may stand in for another
+        pairs = [
+            pair for pair in pairs if not (in_language(pair[1], language) and find_key(pair[1:], original))
+        ]
     for spellings in [(entity.name, *entity.aliases) for entity in entities] + list(pairs):
         if any(find_key((each,), original) or _inflected(each, original) for each in spellings):
             vouched += map(fold, spellings)
