@@ -13,7 +13,7 @@ FADED = 0.3
 # Past this, only age counts, so a slow niche shows its latest and not its greatest.
 CURRENT = 7 * DAY
 
-FRONT_PLACES = 30
+FRONT_PLACES = 36
 TOPIC_PLACES = {"category": 40, "entity": 15}
 CASE_PLACES = 100
 FEED_PLACES = 50
