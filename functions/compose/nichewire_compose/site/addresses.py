@@ -1,15 +1,17 @@
 """Where things are, inside a niche's folder. Links name `index.html`, so that pages open from disk too."""
 
 import re
-from typing import Literal
+from typing import Literal, TypeVar
 
 from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.records.base import Record
-from nichewire.records.edition import Entry
+from nichewire.records.edition import Development, Entry, Link
 
 SLUG_LENGTH = 48
+
+Linked = TypeVar("Linked", Entry, Link, Development)
 
 
 class Topic(Record):
@@ -29,6 +31,19 @@ class Topic(Record):
 def topics_of(entry: Entry) -> list[Topic]:
     categories = [Topic(kind="category", name=entry.category)] if entry.category else []
     return categories + [Topic(kind="entity", name=name) for name in entry.entities]
+
+
+def with_web_links(entry: Entry) -> Entry:
+    """Every entry comes through here on its way to the site, and keeps only its http and https links."""
+
+    def checked(linked: Linked) -> Linked:
+        return linked if linked.url.startswith(("https://", "http://")) else linked.but(url="")
+
+    return checked(entry).but(
+        sources=tuple(map(checked, entry.sources)),
+        follows=entry.follows and checked(entry.follows),
+        developments=tuple(map(checked, entry.developments)),
+    )
 
 
 def page(folder: str) -> str:

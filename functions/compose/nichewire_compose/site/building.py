@@ -2,6 +2,7 @@
 
 from nichewire.config.niche import Niche
 from nichewire.home import Home
+from nichewire_compose.site.addresses import site_address
 from nichewire_compose.site.changes import find_changes
 from nichewire_compose.site.memory import SEEN, Memory, Seen, cache_folder, recall
 
@@ -16,7 +17,8 @@ def update_site(home: Home, niche: Niche) -> int:
     if niche.private:
         _take_down(home, niche, seen)
         return 0
-    whole = seen.rebuild or not seen.at or home.site.get(f"{niche.name}/index.html") is None
+    address = site_address(home, niche)
+    whole = seen.rebuild or not seen.at or seen.address != address or not _has_front_page(home, niche)
     changes = find_changes(home, niche, None if whole else seen.at)
     looked = seen.but(at=changes.now, inputs=changes.inputs, recent=changes.recent(still_recent=True))
     if not (whole or seen.unfinished) and (changes.inputs, changes.recent()) == (seen.inputs, seen.recent):
@@ -34,10 +36,9 @@ def update_site(home: Home, niche: Niche) -> int:
         seen = rows.put(seen.but(at=changes.now, rebuild=True)) or seen
     memory = memory or Memory()
     written = bring_up_to_date(home, niche, memory, changes, whole=whole)
-    unfinished = bool(memory.stories_due or memory.editions_due or memory.lists_due)
-    months = tuple(sorted(memory.months))
+    looked = looked.but(address=address, unfinished=memory.unfinished, months=tuple(sorted(memory.months)))
     # If this loses to a request for a rebuild, the next tick sees the request.
-    rows.put(looked.but(version=seen.version, unfinished=unfinished, rebuild=False, months=months))
+    rows.put(looked.but(version=seen.version, rebuild=False))
     return written
 
 
@@ -46,14 +47,18 @@ def ask_for_rebuild(home: Home, niche: Niche) -> None:
     home.rows(Seen, niche.name).update(SEEN, lambda seen: (seen or Seen(id=SEEN)).but(rebuild=True))
 
 
+def _has_front_page(home: Home, niche: Niche) -> bool:
+    return home.site.get(f"{niche.name}/index.html") is not None
+
+
 def _take_down(home: Home, niche: Niche, seen: Seen) -> None:
-    if not seen.at:
+    if not (seen.at or _has_front_page(home, niche)):
         return
     from nichewire_compose.site.root import write_root
     from nichewire_compose.site.writing import Writer
 
     write_root(home)
-    # The pages go before the many small files of search, and the next tick goes on if time runs out.
+    # The front page goes first, and the row last, so the next tick finishes what a time-out leaves.
     Writer(home.site).remove(sorted(home.site.list(f"{niche.name}/"), key=lambda key: key.count("/")))
     Writer(home.bucket).remove(home.bucket.list(cache_folder(niche.name)))
     home.rows(Seen, niche.name).delete([SEEN])

@@ -10,7 +10,7 @@ from nichewire.records.edition import Edition
 from nichewire_compose.site.addresses import page, story_page
 from nichewire_compose.site.layout import layout
 from nichewire_compose.site.memory import Card
-from nichewire_compose.site.press import Press, web
+from nichewire_compose.site.press import Press
 
 FEED_FILES = ("feed.xml", "feed.json")
 
@@ -54,7 +54,7 @@ def card_items(press: Press, path: str, cards: Iterable[Card]) -> list[Item]:
         return Item(
             id=_urn(press, f"event/{entry.event}"),
             title=entry.title,
-            url=web(entry.url) or own,
+            url=entry.url or own,
             html=press.render("feed_entry.html", path, entry=entry, has_page=card.has_page),
             summary=entry.summary,
             published=entry.at,

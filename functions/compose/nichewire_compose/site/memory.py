@@ -26,6 +26,7 @@ class Seen(Stored):
     shelf = "site"
 
     at: Time | None = None  # None while the niche has no pages
+    address: str = ""  # the site's, which every page names
     inputs: str = ""  # a digest of the config, hot list, editions, decisions and hour
     recent: str = ""  # a digest of the events and overviews that changed just before `at`
     unfinished: bool = False
@@ -106,8 +107,14 @@ class Memory(BaseModel):
     editions_due: list[str] = []
     lists_due: list[str] = []
     unindexed: dict[str, dict[str, Findable | None]] = {}  # by month and story; None takes one out
+    stale_months: set[str] = set()  # to be indexed even if no story has changed
+    index_at_once: bool = False
     lists_paid_to: datetime | None = None
     search_paid_to: datetime | None = None
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.stories_due or self.editions_due or self.lists_due or self.index_at_once)
 
     def snapshot(self) -> "Memory":
         """To compare with later. The records inside are frozen, so they are shared and not copied."""

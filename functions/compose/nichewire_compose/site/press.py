@@ -27,17 +27,12 @@ MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>#|&~$]|^[-+=]|(?<=\d)[.)](?= )")
 SPARK_WIDTH, SPARK_HEIGHT = 100, 24
 
 
-def web(url: str) -> str:
-    """A source's link if it may be published, else nothing."""
-    return url if url.startswith(("https://", "http://")) else ""
-
-
 def markdown(text: str) -> str:
     return MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def markdown_link(text: str, url: str) -> str:
-    target = quote(web(url), safe="%/:?#@!$&'*+,;=~")
+    target = quote(url, safe="%/:?#@!$&'*+,;=~")
     return f"[{markdown(text)}]({target})" if target else markdown(text)
 
 
@@ -64,7 +59,7 @@ TEMPLATES = Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
-for each in (brief, clip, markdown, markdown_link, outlets, page, spark, stamp, story_page, topics_of, web):
+for each in (brief, clip, markdown, markdown_link, outlets, page, spark, stamp, story_page, topics_of):
     TEMPLATES.filters[each.__name__] = each
 
 

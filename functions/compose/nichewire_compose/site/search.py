@@ -4,6 +4,7 @@ import logging
 import re
 import subprocess
 from collections.abc import Collection
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,14 +25,14 @@ ENTRY = "pagefind-entry.json"
 SECONDS = 40
 
 
-def update_search(press: Press, *, whole: bool) -> None:
+def update_search(press: Press) -> None:
     """A failure is reported, and the stories wait for the next try. The rest of the site goes on."""
     home, name, memory = press.home, press.niche.name, press.memory
     try:
         for month in sorted(memory.unindexed, reverse=True):
             if home.out_of_time():
                 return
-            _update_month(press, month, whole=whole)
+            _update_month(press, month)
             del memory.unindexed[month]
     except (OSError, subprocess.SubprocessError) as error:
         log.error("Indexing failed: %s", home.describe(error), extra={"niche": name})
@@ -40,11 +41,11 @@ def update_search(press: Press, *, whole: bool) -> None:
         clear_alert(home, name, "search", "The search index is up to date again.")
 
 
-def _update_month(press: Press, month: str, *, whole: bool) -> None:
+def _update_month(press: Press, month: str) -> None:
     bucket, name, memory = press.home.bucket, press.niche.name, press.memory
     before = recall(bucket, name, month, Month) or Month()
     stories = {key: each for key, each in (before.stories | memory.unindexed[month]).items() if each}
-    if stories == before.stories and month in memory.months and not whole:
+    if stories == before.stories and month in memory.months.keys() - memory.stale_months:
         return
     folder = f"search/{month}/"
     stored = {key.removeprefix(press.writer.folder) for key in press.home.site.list(f"{name}/{folder}")}
@@ -59,6 +60,7 @@ def _update_month(press: Press, month: str, *, whole: bool) -> None:
         press.writer.write({path: press.render("sitemap.xml", path, pages=pages)})
     remember(bucket, name, month, Month(stories=stories))
     memory.months[month] = len(stories)
+    memory.stale_months.discard(month)
 
 
 def _index(press: Press, stories: Collection[Findable]) -> dict[str, bytes]:
@@ -94,6 +96,9 @@ def _index(press: Press, stories: Collection[Findable]) -> dict[str, bytes]:
 
 
 def in_pairs(text: str) -> str:
-    return UNSPACED.sub(
-        lambda run: " ".join(["", *(run[0][at : at + 2] for at in range(len(run[0]))), ""]), text
-    )
+    """The last character is paired with a filler, or Pagefind would match it to any pair it begins."""
+
+    def pairs(run: re.Match[str]) -> str:
+        return " ".join(["", *map("".join, pairwise(run[0] + "x")), ""])
+
+    return UNSPACED.sub(pairs, text)

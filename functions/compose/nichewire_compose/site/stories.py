@@ -11,6 +11,7 @@ from nichewire.records.edition import Entry, Link, StoryOverview
 from nichewire.records.event import Heat
 from nichewire.storage.events import Reported, load_events, resolve_events
 from nichewire_compose.editions.entries import entry_for, reports
+from nichewire_compose.site.addresses import with_web_links
 from nichewire_compose.site.memory import Card, Findable
 
 CARD_SOURCES = 7
@@ -96,7 +97,11 @@ def _story(
         for each in events.values()
     }.values()
     ordered = sorted(distinct, key=lambda each: (each.event.id != story, each.event.first_at, each.event.id))
-    shown = [(each, entry.but(story=story)) for each in ordered if (entry := entry_for(each, standing))]
+    shown = [
+        (each, with_web_links(entry).but(story=story))
+        for each in ordered
+        if (entry := entry_for(each, standing))
+    ]
     if not shown:
         return Loaded(story, None, (), frozenset(events))
     steps = [_step(each, entry) for each, entry in shown]

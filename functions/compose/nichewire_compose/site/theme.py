@@ -2,6 +2,7 @@
 
 import base64
 import re
+from colorsys import hls_to_rgb, rgb_to_hls
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape
@@ -62,11 +63,13 @@ def _theme(accent: str, css: str, logo: str, initial: str) -> Theme:
 
 
 def readable(colour: str, background: str) -> str:
-    """The colour, moved towards black or white just until text in it can be read on `background`."""
+    """The colour, made darker or lighter just until text in it can be read on `background`."""
     behind = _luminance(bytes.fromhex(background[1:]))
-    goal = 0 if behind > 0.5 else 255
+    hue, lightness, saturation = rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour[1:])))
+    goal = 0 if behind > 0.5 else 1
     for step in range(51):
-        mixed = bytes(round(part + (goal - part) * step / 50) for part in bytes.fromhex(colour[1:]))
+        shade = hls_to_rgb(hue, lightness + (goal - lightness) * step / 50, saturation)
+        mixed = bytes(round(part * 255) for part in shade)
         darker, lighter = sorted([_luminance(mixed), behind])
         if (lighter + 0.05) / (darker + 0.05) >= CONTRAST[background]:
             break

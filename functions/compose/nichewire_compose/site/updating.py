@@ -76,9 +76,11 @@ def bring_up_to_date(home: Home, niche: Niche, memory: Memory, changes: Changes,
     if restyled:
         standing_pages.write_search_page(press)
     write_front(press)
-    if memory.unindexed and (urgent or (news and _may_index(press))):
-        update_search(press, whole=restyled)
+    memory.index_at_once |= urgent
+    if memory.unindexed and (memory.index_at_once or (news and _may_index(press))):
+        update_search(press)
         standing_pages.write_search_page(press)
+    memory.index_at_once &= bool(memory.unindexed)
     written = press.writer.written
     if urgent or memory.months.keys() != before.months.keys():
         standing_pages.write_sitemap(press)
@@ -104,6 +106,7 @@ def _note_what_is_due(press: Press, changes: Changes, *, whole: bool) -> bool:
         memory.editions_due[:0] = amended
         memory.decisions = {each.id: each.version for each in changes.decisions}
     if whole:
+        memory.stale_months = set(memory.months)
         due += [*memory.cards, *(row.id for row in home.rows(StoryPage, name).range())]
     # What an editor decided goes first, ahead of any backlog.
     memory.stories_due = list(dict.fromkeys([*reversed(due), *memory.stories_due]))

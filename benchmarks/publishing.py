@@ -1,0 +1,222 @@
+"""The front page's weight, the writes of a tick, and how the cost of publishing grows with the archive.
+
+The pipeline runs on corpus streams served on loopback, and the compose stage is measured. An archive is one
+real day copied to earlier dates: its materials, events, story rows and edition. The pages of its editions and
+of their stories are rendered; those of its other stories are not, since nothing reads them.
+"""
+
+import gzip
+import json
+import os
+import re
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from _harness import parser, report
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from nichewire.clock import DAY, HOUR, MINUTE
+from nichewire.records.edition import Edition, Listing
+from nichewire.storage.editions import create_edition, load_edition
+from nichewire_cli.runner import run_once
+from nichewire_compose.site.memory import StoryPage
+from tests.fakes.web import Web
+from tests.newsroom import Newsroom, item, rss
+
+START = datetime(2027, 1, 27, 8, tzinfo=UTC)  # late in a month, when its search index is large
+PER_DAY = 1000
+SOURCES = 40
+TICK = 5 * MINUTE
+FRONT_STREAMS = {"tg-en": "en", "tg-ru": "ru", "scored-zh": "zh"}
+TIME = re.compile(r"\d{4}-\d\d-\d\d(?=T\d\d:)")
+ID = re.compile(r"(?<![\w.])[0-9a-f]{3}(?=[0-9a-f]{13}\b)")
+
+Item = dict[str, Any]
+
+
+class Metered:
+    """A table or bucket that counts its calls, and a table's rows, while compose runs."""
+
+    def __init__(self, port: object, name: str, paper: "Paper") -> None:
+        self._port, self._name, self._paper = port, name, paper
+
+    def __getattr__(self, method: str) -> Any:
+        def call(*arguments: Any, **options: Any) -> Any:
+            result = getattr(self._port, method)(*arguments, **options)
+            result = list(result) if method == "range" else result
+            if self._paper.composing:
+                rows = len(result) if self._name == "table" and isinstance(result, list | dict) else 1
+                self._paper.calls.append((f"{self._name}.{method}", max(1, rows)))
+            return iter(result) if method == "range" else result
+
+        return call
+
+
+class Paper:
+    """A home whose sources publish a stream at 1,000 items a day, from a day before `start`."""
+
+    def __init__(self, room: Newsroom, stream: Sequence[Item], start: datetime, language: str = "en") -> None:
+        self.room, self.composing, self.calls = room, False, []
+        self.items = [each | {"at": start - DAY + at * DAY / PER_DAY} for at, each in enumerate(stream)]
+        room.now, self.home = start, room.home
+        room.home = replace(
+            room.home,
+            **{name: Metered(getattr(room.home, name), name, self) for name in ("table", "bucket", "site")},
+        )
+        words = Counter(word for each in stream for word in re.findall(r"\b[A-ZА-Я]\w{3,}", each["title"]))
+        names = [word for word, _ in words.most_common(66)]
+        room.settings |= {
+            "language": language,
+            "categories": {f"Category {name}": names[at::6] for at, name in enumerate(names[:6])},
+            "entities": [{"name": name, "tier": "B"} for name in names[6:]],
+        }
+        for number in range(SOURCES):
+            room.feed(f"source-{number}")
+
+    def run(self, later: timedelta = timedelta()) -> Counter[str]:
+        """One pass. Returns what compose used: seconds of CPU, and each kind of request."""
+        room = self.room
+        room.now += later
+        for number in range(SOURCES):
+            own = [each for each in self.items[number::SOURCES] if room.now - DAY <= each["at"] <= room.now]
+            entries = (item(each["title"], each["url"], each["at"], each.get("text") or "") for each in own)
+            room.web.serve(f"/source-{number}.xml", rss(*entries))
+        used: Counter[str] = Counter()
+        self.calls.clear()
+
+        def turn(stage: str) -> None:
+            used["cpu"] += (self.composing - stage.endswith("compose")) * sum(os.times()[:4])
+            self.composing = stage.endswith("compose")
+
+        if failures := run_once(room.home, show=turn):
+            raise RuntimeError(failures)
+        turn("")
+        for name, count in self.calls:
+            used.update({name: count, "requests": count, "files": name in ("site.put", "bucket.put")})
+        return used
+
+
+@contextmanager
+def newsroom() -> Iterator[Newsroom]:
+    with TemporaryDirectory() as folder, Web() as web:
+        yield Newsroom(Path(folder), web)
+
+
+def read_stream(corpus: Path, name: str) -> list[Item]:
+    with gzip.open(corpus / "events" / f"{name}.jsonl.gz") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def front_kb(stream: Sequence[Item], language: str) -> float:
+    """The page, its style sheet and its script, each gzipped by itself as a server would."""
+    with newsroom() as room:
+        paper = Paper(room, stream, START, language)
+        paper.run()
+        paper.run(6 * HOUR)
+        front = room.folder / "site/news/index.html"
+        assets = re.findall(r'"(_assets/[\w.]+\.(?:css|js))"', front.read_text("utf-8"))
+        files = [front, *(front.parent / asset for asset in assets)]
+        return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1000
+
+
+def add_archive(paper: Paper, model: Paper, days: int) -> list[Any]:
+    """Copies the model's one day to each of `days` days. Returns the story rows, to be stored later."""
+    shelves = ("news#material", "news#event", f"news#{StoryPage.shelf}")
+    rows = [row for row in model.home.table.scan() if row.partition in shelves]
+    edition = load_edition(model.home.bucket, "news", f"daily/{model.room.now.date()}")
+    assert edition
+    stories = []
+    for back in range(days):
+        key = (model.room.now - back * DAY).date().isoformat()
+        dates = {
+            str((model.room.now - n * DAY).date()): str((model.room.now - (n + back) * DAY).date())
+            for n in (0, 1)
+        }
+
+        def moved(text: str, back: int = back, dates: dict[str, str] = dates) -> str:
+            return TIME.sub(lambda day: dates.get(day[0], day[0]), ID.sub(f"{back:03x}", text))
+
+        copies = [
+            replace(
+                row,
+                key=moved(row.key),
+                body=moved(row.body),
+                timeline=row.timeline and moved(row.timeline),
+                version=0,
+                queue=None,
+            )
+            for row in rows
+        ]
+        paper.home.table.put([row for row in copies if row.partition != shelves[2]])
+        stories += [StoryPage(id=row.key, month=key[:7]) for row in copies if row.partition == shelves[2]]
+        copy = Edition.model_validate_json(moved(edition.model_dump_json())).but(key=key)
+        create_edition(paper.home.bucket, copy)
+        paper.home.rows(Listing, "news").put(
+            Listing(id=copy.id, covers_to=copy.covers_to, published=copy.published)
+        )
+    return stories
+
+
+def costs(stream: Sequence[Item], model: Paper, days: int) -> dict[str, list[Counter[str]]]:
+    with newsroom() as room:
+        paper = Paper(room, stream, START)
+        stories = add_archive(paper, model, days)
+        paper.run()
+        paper.home.rows(StoryPage, "news").put_many(stories)
+        paper.run(HOUR)
+        found: dict[str, list[Counter[str]]] = {"tick": [], "daily": [], "idle": []}
+        for _ in range(3):
+            found["tick"] += [paper.run(HOUR) for _ in range(4)]
+            paper.run(18 * HOUR)
+            found["daily"].append(paper.run(HOUR))
+            paper.run(HOUR)
+        paper.items = []
+        found["idle"] = [paper.run(later) for later in [TICK] * 3 + [HOUR] * 6]
+        return found
+
+
+def busy_day(stream: Sequence[Item]) -> Counter[str]:
+    """What compose uses in all 288 ticks of a day, after six hours that spend what it had saved up."""
+    with newsroom() as room:
+        paper = Paper(room, stream, START)
+        ticks = [paper.run(TICK) for _ in range(72 + 288)]
+        return sum(ticks[72:], Counter())
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--day", action="store_true", help="also count a whole day's writes, tick by tick")
+    given = options.parse_args()
+    fronts = {name: front_kb(read_stream(given.corpus, name), code) for name, code in FRONT_STREAMS.items()}
+    stream = read_stream(given.corpus, "uci-en")
+    with newsroom() as room:
+        model = Paper(room, read_stream(given.corpus, "tg-ru"), START - DAY)
+        model.run()
+        month, year = costs(stream, model, 30), costs(stream, model, 365)
+    rows = []
+    for kind in ("tick", "daily"):
+        for measure in ("cpu", "requests", "files"):
+            short, long = (statistics.median(each[measure] for each in run[kind]) for run in (month, year))
+            rows.append({"cost of": kind, "in": measure, "month": short, "year": long, "ratio": long / short})
+    figures: dict[str, object] = {
+        "front_kb": max(fronts.values()),
+        **{f"front_kb_{name}": size for name, size in fronts.items()},
+        "idle_files": max(each["files"] for each in month["idle"] + year["idle"]),
+        "growth": max(row["ratio"] for row in rows),
+    }
+    if given.day:
+        figures["files_per_day"] = busy_day(stream)["files"]
+    report(figures, rows, as_json=given.json)
+
+
+if __name__ == "__main__":
+    main()
