@@ -4,7 +4,6 @@ import logging
 import re
 import subprocess
 from collections.abc import Collection
-from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -96,9 +95,9 @@ def _index(press: Press, stories: Collection[Findable]) -> dict[str, bytes]:
 
 
 def in_pairs(text: str) -> str:
-    """The last character is paired with a filler, or Pagefind would match it to any pair it begins."""
+    """A run's last character stands alone, so that every character begins a word."""
 
     def pairs(run: re.Match[str]) -> str:
-        return " ".join(["", *map("".join, pairwise(run[0] + "x")), ""])
+        return " ".join(["", *(run[0][at : at + 2] for at in range(len(run[0]))), ""])
 
     return UNSPACED.sub(pairs, text)

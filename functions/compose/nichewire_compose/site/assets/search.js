@@ -16,16 +16,26 @@ function inPairs(query) {
   return query.replace(UNSPACED, (run) => ` ${pairs(run).join(" ")} `).trim();
 }
 
+const wordsOf = (passage) => passage.match(/[\p{L}\p{N}]+/gu) ?? [];
+const plain = (passage) => passage.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+// Pagefind also takes a word for a longer one that begins with it: "a" for "alert", and one Chinese character
+// for a pair. So a story must have the first three letters of each word, which stemming seldom touches.
 async function* matches(query) {
+  const beginnings = wordsOf(plain(inPairs(query))).map((word) => word.slice(0, 3));
   for (const month of text.months.split(" ").filter(Boolean)) {
     const pagefind = await import(new URL(`${month}/pagefind.js`, location.href));
     await pagefind.options({ noWorker: true });
-    yield* (await pagefind.search(inPairs(query))).results;
+    const found = (await pagefind.search(inPairs(query))).results;
+    while (found.length) {
+      const stories = await Promise.all(found.splice(0, PAGE + 1).map((match) => match.data()));
+      yield* stories.filter(({ content }) => beginnings.every((each) => plain(content).includes(each)));
+    }
   }
 }
 
 function highlighted(passage, query) {
-  const words = query.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = wordsOf(query);
   const pieces = words.length ? passage.split(new RegExp(`(${words.join("|")})`, "iu")) : [passage];
   return pieces.map((piece, at) => (at % 2 ? element("mark", {}, piece) : piece));
 }
@@ -52,9 +62,8 @@ async function showMore(search) {
       if (done) break;
       search.waiting.push(value);
     }
-    const found = await Promise.all(search.waiting.splice(0, PAGE).map((match) => match.data()));
     if (search !== current) return;
-    search.shown.push(...found.map((story) => shown(story, search.query)));
+    search.shown.push(...search.waiting.splice(0, PAGE).map((story) => shown(story, search.query)));
     results.replaceChildren(...search.shown);
     more.hidden = !search.waiting.length;
     const count = search.shown.length + (more.hidden ? "" : "+");
