@@ -20,25 +20,27 @@ def send(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the messages, and send nothing.")] = False,
 ) -> None:
     """Send the newest edition to channels that have not had it, or try a channel."""
-    from nichewire.records.outbox import Delivery
     from nichewire_cli.delivering import chosen_channels, current_niche, send_now
+    from nichewire_compose.delivery.outbox import enqueue
     from nichewire_compose.delivery.trying import preview, sample
 
     target = target_of(context)
     with target.turn():
         home, config = target.home, current_niche(target, niche)
         wanted = [each for each in chosen_channels(config, channel) if channel or test or each.takes_any]
-        rows, queued = home.rows(Delivery, niche), []
+        if not wanted:
+            raise Refusal(f"No channel of {niche} takes editions. Try one with --test.")
+        queued = []
         for each in wanted:
             delivery = sample(home, config, each, test=test, drafts=dry_run)
             if dry_run:
                 for number, body in enumerate(preview(home, config, each, delivery), 1):
                     heading = f"--- {each.key}, part {number}"
                     target.output.say(f"{heading}\n{body}\n", channel=each.key, part=number, body=body)
-            elif rows.put(delivery.but(about=(to,)) if test and to else delivery):
+            elif enqueue(home, niche, delivery.but(about=(to,)) if test and to else delivery):
                 queued.append(delivery)
             else:
-                target.output.say(f"{delivery.id} is in the outbox already, and is not sent twice.")
+                target.output.say(f"{delivery.id} has been sent or tried, and is not sent twice.")
         if queued and not send_now(target, config, queued):
             raise Refusal("Not everything was sent.")
 

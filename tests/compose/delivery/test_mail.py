@@ -11,7 +11,7 @@ from lxml import html
 from moto.ses.models import ses_backends
 
 from tests.fakes.services import Service, reply
-from tests.mailroom import HOSTILE, deliveries, dispatch, entry, everything_stored, hostile, send
+from tests.mailroom import HOSTILE, alerts, deliveries, dispatch, entry, everything_stored, hostile, send
 
 PASSWORD = "smtp-secret-password"
 SENDER = "Küstenbote <news@coast.example>"
@@ -122,6 +122,26 @@ def test_one_readers_trouble_costs_no_other_their_mail_and_doubles_none(room, po
 
     assert [to[:2] for [to] in postbox.recipients] == ["bo", "cy", "di"]
     assert deliveries(room)[0].state == "unknown"
+
+
+def test_a_bad_address_hides_no_outage_of_the_channel(room, postbox, monkeypatch):
+    subscribe(room, "ann", "bo")
+    postbox.refusals = {"ann@reader.example": "550 No such user"}
+    send(room, postbox.channel, [entry(1)])
+    monkeypatch.setenv("SMTP_KEY", "wrong-password")
+    room.now = room.now.replace(day=5)
+    send(room, postbox.channel, [entry(2)])
+
+    assert "ann@reader.example" in alerts(room, "recipients")[0].text
+    assert "535" in alerts(room, "delivery")[0].text
+
+
+def test_an_edition_that_found_the_list_empty_can_be_sent_later(room, postbox):
+    assert send(room, postbox.channel, [entry(1)]).state == "skipped"
+    subscribe(room, "ann")
+
+    assert room.command("send", "news").code == 0
+    assert postbox.recipients == [["ann@reader.example"]]
 
 
 def test_a_wrong_password_fails_and_says_so(room, postbox, monkeypatch):

@@ -63,6 +63,19 @@ def test_a_catch_up_over_several_runs_sends_only_the_newest(room, hook):
     assert [body["edition"] for body in hook.bodies] == ["daily/2027-01-04", "daily/2027-01-15"]
 
 
+def test_a_channel_gets_only_the_kinds_of_edition_that_it_lists(room, hook, telegram):
+    channels = [hook.channel(editions="weekly"), telegram.channel(editions="daily")]
+    room.configure(deliver=channels, editions={"weekly": "wed 10:00"})
+    room.feed("Coast", story(0))
+    room.run()
+    for number in (1, 2, 3):
+        breaks(room, number, hours=22)
+        room.run(hours=2)
+
+    assert [body["edition"].partition("/")[0] for body in hook.bodies] == ["weekly"]
+    assert len(telegram.texts) == 4
+
+
 def test_a_quiet_edition_is_not_sent(room, hook):
     room.configure(deliver=[hook.channel()])
     room.feed("Coast", story(0))

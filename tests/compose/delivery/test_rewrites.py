@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from nichewire_compose.delivery.rewrites.drafting import STYLES
+from nichewire.config.delivery import STYLES
 from tests.fakes.provider import Provider
 from tests.mailroom import HEADLINES, deliveries, drop, story
 from tests.newsroom import item

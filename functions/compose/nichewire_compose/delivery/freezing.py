@@ -7,13 +7,8 @@ from nichewire.records.outbox import Delivery, Part, PartReceipt
 from nichewire_compose.delivery.channels.adapter import AnyAdapter
 from nichewire_compose.delivery.layout import fingerprint
 from nichewire_compose.delivery.letters import prose
-from nichewire_compose.delivery.outbox import receipts_of
+from nichewire_compose.delivery.outbox import is_untouched, receipts_of
 from nichewire_compose.delivery.writing import NothingToSend, write
-
-
-def is_untouched(home: Home, niche: str, delivery: Delivery) -> bool:
-    """Whether it is certain that none of it has gone out."""
-    return all(each.state == "waiting" for each in receipts_of(home, niche, delivery))
 
 
 def freeze(home: Home, adapter: AnyAdapter, delivery: Delivery) -> Delivery | None:

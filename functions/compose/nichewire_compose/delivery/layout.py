@@ -52,7 +52,7 @@ class Layout:
         self, what: What, name: str, blocks: Iterable[Block], edition: Edition | None = None
     ) -> Letter:
         page = "" if what in ("alert", "test") else self.page(edition)
-        ending = [prose(self.words("read_edition"), page)] if page and edition else []
+        ending = [prose(f"{self.words('read_edition')} →", page)] if page and edition else []
         blocks = [*blocks, *ending, prose(self.channel.footer)]
         title = self.words("title_line", title=self.niche.title, edition=name)
         return Letter(what, title, tuple(block for block in blocks if block.lines), page, edition)

@@ -82,13 +82,11 @@ def prose(text: str, url: str = "") -> Block:
 
 
 def as_text(lines: tuple[Line, ...]) -> str:
-    """For where links cannot be hidden: each address once, after the line that first links to it."""
-    written: list[str] = []
-    for line in lines:
-        written.append("".join(each.text for each in line))
-        for url in (each.url for each in line):
-            if url and not any(url in earlier for earlier in written):
-                written.append(url)
+    """For where links cannot be hidden, and all of them would bury the text: the first, after its line."""
+    written = ["".join(each.text for each in line) for line in lines]
+    at, url = next(((at, each.url) for at, line in enumerate(lines) for each in line if each.url), (0, ""))
+    if url and not any(url in line for line in written):
+        written.insert(at + 1, url)
     return "\n".join(written)
 
 

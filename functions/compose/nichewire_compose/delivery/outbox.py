@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import date, datetime
 
+from nichewire.clock import MINUTE
 from nichewire.config.channels import AnyChannel, Channel, Sheets
 from nichewire.config.niche import Niche
 from nichewire.errors import Refusal
@@ -12,6 +13,8 @@ from nichewire.records.piece import Piece
 from nichewire_compose.delivery.plan import PLAN, Plan
 from nichewire_compose.delivery.timing import ready
 
+INDEX_LAG = 2 * MINUTE
+
 
 def new_delivery(
     channel: Channel, what: What, name: str, at: datetime, about: tuple[str, ...] = (), reason: str = ""
@@ -19,6 +22,15 @@ def new_delivery(
     return Delivery(
         id=f"{channel.key}/{name}", channel=channel.key, what=what, at=at, about=about, reason=reason
     )
+
+
+def enqueue(home: Home, niche: str, delivery: Delivery) -> bool:
+    """It may take the place of an earlier one with its id, if none of that has gone out."""
+    rows = home.rows(Delivery, niche)
+    earlier = rows.get(delivery.id)
+    if earlier and not is_untouched(home, niche, earlier):
+        return False
+    return bool(rows.put(delivery.but(version=earlier.version if earlier else 0)))
 
 
 def find_channel(niche: Niche, name: str) -> AnyChannel:
@@ -33,7 +45,8 @@ def find_channel(niche: Niche, name: str) -> AnyChannel:
 
 def waiting(home: Home, niche: str) -> list[Delivery]:
     rows, plan = home.rows(Delivery, niche), home.rows(Plan, niche).get(PLAN)
-    ids = dict.fromkeys([*rows.waiting_ids("outbox"), *(plan.latest if plan else ())])
+    unlisted = plan.latest if plan and plan.latest_at and home.now() - plan.latest_at < INDEX_LAG else ()
+    ids = dict.fromkeys([*rows.waiting_ids("outbox"), *unlisted])
     return [each for each in rows.get_many(ids).values() if each.state == "waiting"]
 
 
@@ -47,17 +60,22 @@ def needing_a_person(home: Home, niche: str, limit: int = 200) -> list[Delivery]
 
 
 def delivered(home: Home, niche: Niche, since: datetime) -> Counter[tuple[date, str, What]]:
-    """How many were sent, by the niche's day, the channel and what they were."""
+    """How many went out, in whole or in part, by the niche's day, the channel and what they were."""
     return Counter(
         (each.moment().astimezone(niche.zone).date(), each.channel, each.what)
         for each in home.rows(Delivery, niche.name).timeline(since)
-        if each.state == "sent"
+        if each.begun and each.finished
     )
 
 
 def receipts_of(home: Home, niche: str, delivery: Delivery) -> list[PartReceipt]:
     ids = map(delivery.numbered, range(delivery.receipts))
     return list(home.rows(PartReceipt, niche).get_many(ids).values())
+
+
+def is_untouched(home: Home, niche: str, delivery: Delivery) -> bool:
+    """Whether it is certain that none of it has gone out."""
+    return all(each.state == "waiting" for each in receipts_of(home, niche, delivery))
 
 
 def skip(home: Home, niche: str, delivery: Delivery, reason: str) -> Delivery:
@@ -82,14 +100,12 @@ def schedule(home: Home, niche: Niche, piece_id: str, channel: Channel, at: date
         raise Refusal(f'There is no draft "{piece_id}". List them with `nichewire pieces {niche.name}`.')
     if isinstance(channel, Sheets):
         raise Refusal(f"{channel.key} is a board and gets no messages. Name another channel.")
-    rows, planned = (
-        home.rows(Delivery, niche.name),
-        new_delivery(channel, "piece", f"piece/{piece_id}", at, (piece_id,)),
-    )
-    earlier = rows.get(planned.id)
-    if earlier and earlier.receipts:
-        raise Refusal(f"This piece has already gone to {channel.key}, where it is {earlier.state}.")
-    return rows.put(planned.but(version=earlier.version if earlier else 0)) or planned
+    planned = new_delivery(channel, "piece", f"piece/{piece_id}", at, (piece_id,))
+    if not enqueue(home, niche.name, planned):
+        raise Refusal(
+            f"This piece has already gone to {channel.key}. See `nichewire deliveries {niche.name}`."
+        )
+    return planned
 
 
 def dismiss(home: Home, niche: str, delivery_id: str) -> None:

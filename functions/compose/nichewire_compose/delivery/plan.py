@@ -20,7 +20,8 @@ class Progress(Record):
 class Plan(Stored):
     shelf = "plan"
 
-    editions: dict[Kind, Time] = {}  # the cut-off of the last that was dealt with
+    editions: dict[Kind, str] = {}  # the id of the last that was dealt with
+    edition_at: Time | None = None
     channels: dict[str, Progress] = {}
 
     # Decided, and perhaps not yet written. A crash between two rows thus loses and repeats nothing.
@@ -28,3 +29,4 @@ class Plan(Stored):
     alerts: tuple[str, ...] = ()
     # The deliveries last written, which the outbox's index may not list yet when deliver wakes.
     latest: tuple[str, ...] = ()
+    latest_at: Time | None = None

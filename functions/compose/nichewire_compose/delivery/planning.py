@@ -6,7 +6,7 @@ Editions and alerts are dealt with once, for the channels that exist then, so a 
 from collections.abc import Callable, Iterator
 from datetime import datetime
 
-from nichewire.clock import DAY, HOUR, MINUTE, stamp
+from nichewire.clock import HOUR, MINUTE, stamp
 from nichewire.config.channels import Channel, Sheets
 from nichewire.config.niche import Niche
 from nichewire.home import Home, Wake
@@ -14,6 +14,7 @@ from nichewire.records.edition import Kind, Listing
 from nichewire.records.event import HOT_NOW, HotList
 from nichewire.records.outbox import Alert, Delivery
 from nichewire.schedule import scheduled_kinds, slots_after
+from nichewire.storage.ports import LAST, Span
 from nichewire_compose.delivery.instant import urgency
 from nichewire_compose.delivery.layout import in_categories
 from nichewire_compose.delivery.news import News, changed_since, news_among
@@ -23,7 +24,6 @@ from nichewire_compose.delivery.timing import after_quiet, last_brief
 
 ALERTS_PER_MESSAGE = 100
 LISTINGS_READ = 60
-DRAFT_LIFE = 7 * DAY  # a draft approved later than this is published, and not sent
 INSTANT_WINDOW = 20 * MINUTE  # a few ticks; what an outage has held back for longer is not instant
 
 Step = Callable[[Home, Niche, Plan], Plan]
@@ -44,7 +44,7 @@ def _written_out(home: Home, niche: Niche, plan: Plan) -> Plan:
     home.rows(Delivery, niche.name).put_many(plan.pending)
     home.rows(Alert, niche.name).update_many(plan.alerts, lambda _, alert: alert and alert.but(routed=True))
     latest = (*plan.latest, *(each.id for each in plan.pending))[-max(8, len(plan.pending)) :]
-    done = plan.but(pending=(), alerts=(), latest=latest)
+    done = plan.but(pending=(), alerts=(), latest=latest, latest_at=home.now())
     return home.rows(Plan, niche.name).put(done) or done
 
 
@@ -74,11 +74,11 @@ def plan_alerts(home: Home, niche: Niche, plan: Plan) -> Plan:
 
 
 def plan_editions(home: Home, niche: Niche, plan: Plan) -> Plan:
-    since = max(plan.editions.values()) - DRAFT_LIFE * niche.approval if plan.editions else None
-    listings = list(home.rows(Listing, niche.name).timeline(since, newest_first=True, limit=LISTINGS_READ))
     for kind in scheduled_kinds(niche):
-        own, last = [each for each in listings if each.id.startswith(kind)], plan.editions.get(kind)
-        new = [each for each in own if not each.draft and (not last or each.covers_to > last)]
+        last = plan.editions.get(kind, f"{kind}/")
+        span = Span(last, f"{kind}/{LAST}", backwards=True, limit=LISTINGS_READ)
+        own = list(home.rows(Listing, niche.name).range(span))
+        new = [each for each in own if not each.draft and each.id != last]
         if not new or _is_catching_up(niche, kind, own[0], home.now()):
             continue
         newest = next((each for each in new if not each.quiet), None)
@@ -89,7 +89,8 @@ def plan_editions(home: Home, niche: Niche, plan: Plan) -> Plan:
             for channel in niche.deliver
             if newest and channel.takes(kind) and not isinstance(channel, Sheets)
         ]
-        plan = plan.but(editions=plan.editions | {kind: new[0].covers_to}, pending=(*plan.pending, *pending))
+        dealt_with = plan.editions | {kind: new[0].id}
+        plan = plan.but(editions=dealt_with, edition_at=home.now(), pending=(*plan.pending, *pending))
     return plan
 
 
@@ -112,11 +113,7 @@ def plan_boards(home: Home, niche: Niche, plan: Plan) -> Plan:
     for channel in (each for each in niche.deliver if isinstance(each, Sheets)):
         progress = plan.channels[channel.key]
         last = progress.board
-        if (
-            not last
-            or now - last >= channel.refresh_hours * HOUR
-            or last < max([last, *plan.editions.values()])
-        ):
+        if not last or now - last >= channel.refresh_hours * HOUR or last < (plan.edition_at or last):
             board = new_delivery(channel, "board", f"board/{stamp(now)}", now)
             plan = _with(plan, channel, progress.but(board=now), board)
     return plan

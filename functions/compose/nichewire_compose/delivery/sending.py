@@ -29,8 +29,8 @@ from nichewire_compose.delivery.channels.adapter import (
     Undeliverable,
     Unknown,
 )
-from nichewire_compose.delivery.freezing import freeze, is_untouched
-from nichewire_compose.delivery.outbox import receipts_of, sendable, skip, waiting
+from nichewire_compose.delivery.freezing import freeze
+from nichewire_compose.delivery.outbox import is_untouched, receipts_of, sendable, skip, waiting
 from nichewire_compose.delivery.writing import NothingToSend
 
 log = logging.getLogger("nichewire")
@@ -67,7 +67,6 @@ class Sender:
         self._home, self._niche = home, niche.name
         self._adapter = adapter_for(home, niche, channel)
         self._receipts = home.rows(PartReceipt, niche.name)
-        self._topic = f"delivery:{channel.key}"
         self._pause = 0.0
 
     def close(self) -> None:
@@ -150,8 +149,8 @@ class Sender:
         receipts = receipts_of(self._home, self._niche, delivery)
         for state in ("unknown", "failed"):
             if bad := [each for each in receipts if each.state == state]:
-                where = bad[0].to or f"part {bad[0].part + 1}"
-                error = f"{len(bad)} of {len(receipts)}, first {where}: {bad[0].error}"
+                where = ", ".join(each.to or f"part {each.part + 1}" for each in bad[:5])
+                error = f"{len(bad)} of {len(receipts)} ({where}): {bad[0].error}"
                 return self._store(delivery.but(state=state, error=error))
         return self._store(delivery.but(state="sent", error=""))
 
@@ -179,18 +178,24 @@ class Sender:
             log.warning("%s: %s", delivery.id, delivery.error, extra={"niche": self._niche})
         # The admin is told first, since nothing comes back to a delivery that is stored as finished.
         if delivery.what != "test":
-            self._tell_admin(delivery)
+            self._tell_admin(delivery, receipts)
         return self._home.rows(Delivery, self._niche).put(delivery) or delivery
 
-    def _tell_admin(self, delivery: Delivery) -> None:
-        if delivery.state == "sent":
-            clear_alert(self._home, self._niche, self._topic, f"The channel {delivery.channel} works again.")
-        elif delivery.needs_a_person:
+    def _tell_admin(self, delivery: Delivery, receipts: Sequence[PartReceipt]) -> None:
+        """A reader's bad address is an incident of its own, so that it hides no outage of the channel."""
+        home, niche, name = self._home, self._niche, delivery.channel
+        channel, readers = f"delivery:{name}", f"recipients:{name}"
+        through = bool(receipts) and all(each.to and each.state != "waiting" for each in receipts)
+        only_readers = through and delivery.state == "failed" and delivery.begun
+        if delivery.state == "sent" or only_readers:
+            clear_alert(home, niche, channel, f"The channel {name} works again.")
+        if delivery.state == "sent" and through:
+            clear_alert(home, niche, readers, f"The channel {name} reaches all of its readers again.")
+        if delivery.needs_a_person:
             outcome = "failed" if delivery.state == "failed" else "may not have arrived"
-            fix = f"To send what is missing: nichewire resend {self._niche} {delivery.id}"
-            raise_alert(
-                self._home, self._niche, self._topic, f"{delivery.id} {outcome}. {delivery.error}\n{fix}"
-            )
-        elif delivery.attempts >= ATTEMPTS_BEFORE_ALERT:
-            text = f"The channel {delivery.channel} keeps failing, and is tried again. {delivery.error}"
-            raise_alert(self._home, self._niche, self._topic, text)
+            fix = f"To send what is missing: nichewire resend {niche} {delivery.id}"
+            text = f"{delivery.id} {outcome}. {delivery.error}\n{fix}"
+            raise_alert(home, niche, readers if only_readers else channel, text)
+        elif delivery.state == "waiting" and delivery.attempts >= ATTEMPTS_BEFORE_ALERT:
+            text = f"The channel {name} keeps failing, and is tried again. {delivery.error}"
+            raise_alert(home, niche, channel, text)

@@ -48,14 +48,15 @@ class MailingList:
 
 
 def addresses_in(text: str) -> list[str]:
-    """From a plain list or a spreadsheet's export: the first address on each line, after any header."""
-    found = []
+    """From a plain list or a spreadsheet's export, after any header. A record gives its first address."""
+    found: list[str] = []
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if re.search(r"\w", line)]
     for number, line in lines:
-        address = re.search(r"[^\s,;<>\"]*@[^\s,;<>\"]*", line)
-        if address or number != lines[0][0]:
+        words = re.findall(r"[^\s,;<>\"]+", line)
+        addresses = [word.removeprefix("mailto:") for word in words if "@" in word]
+        if addresses or number != lines[0][0]:
             try:
-                found.append(mailbox(address[0].removeprefix("mailto:") if address else line))
+                found += map(mailbox, addresses if len(addresses) == len(words) else addresses[:1] or [line])
             except ValueError as error:
                 raise Refusal(f"Line {number}: {error}. Nothing was changed.") from None
     if not found:

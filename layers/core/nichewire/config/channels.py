@@ -36,7 +36,7 @@ def mailbox(text: str) -> str:
     """The address in `ann@example.com` or `Ann <ann@example.com>`."""
     name, _, domain = parseaddr(text)[1].rpartition("@")
     address = f"{name}@{domain.encode('idna').decode().lower()}" if ".." not in domain else ""
-    if not MAILBOX.fullmatch(address) or len(address) > 254 or re.search(r"[\r\n]", text):
+    if not MAILBOX.fullmatch(address) or len(address) > 254 or re.search(r"[\r\n]|@.*@", text):
         raise ValueError(f'"{text}" is not a mail address. Write it like ann@example.com')
     return address
 

@@ -1,11 +1,13 @@
 """The settings of delivery: channels, rewrites and chat commands."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from nichewire.config.channels import AnyChannel, FeishuApp, WrittenChannel
 from nichewire.config.fields import Secret, Settings, Text, Words, listed
+
+STYLES = ("news", "seo", "review", "teaser", "note", "social")
 
 
 class Rewrites(Settings):
@@ -52,6 +54,21 @@ class Delivering(Settings):
                     f"two {channel.kind} channels have one name or destination. Give each a name of its own"
                 )
         return channels
+
+    @model_validator(mode="after")
+    def _style_is_known(self) -> Self:
+        if self.rewrites.style not in self.styles:
+            raise ValueError(
+                f'there is no style "{self.rewrites.style}". Use one of: {", ".join(self.styles)}'
+            )
+        return self
+
+    @property
+    def styles(self) -> list[str]:
+        """Those that ship, and one for each of the niche's own `prompts/rewrite-STYLE.md`."""
+        prompts: dict[str, str] = getattr(self, "prompts", {})  # a niche has them from the models' settings
+        own = [name for name, text in prompts.items() if name.startswith("rewrite-") and text.strip()]
+        return list(dict.fromkeys([*STYLES, *(name.removeprefix("rewrite-") for name in own)]))
 
     def channel(self, key: str) -> AnyChannel | None:
         return next((channel for channel in self.deliver if channel.key == key), None)

@@ -7,7 +7,7 @@ from nichewire.config.channels import FeishuApp
 from nichewire.secrets import Secrets
 from nichewire_compose.delivery.channels.adapter import Later, Rejected
 from nichewire_compose.delivery.channels.requesting import Answer, call, compact, failure
-from nichewire_compose.delivery.letters import Letter, Span
+from nichewire_compose.delivery.letters import Letter, Span, without_pings
 
 MAX_BYTES = 19_500  # of the 20 KB that a request may have, leaving room for its signature
 RATE_LIMITS = (11232, 9499, 99991400)
@@ -22,7 +22,10 @@ def card(letter: Letter) -> dict[str, Any]:
     )
     return {
         "config": {"wide_screen_mode": True},
-        "header": {"template": "blue", "title": {"tag": "plain_text", "content": letter.headline}},
+        "header": {
+            "template": "blue",
+            "title": {"tag": "plain_text", "content": without_pings(letter.headline)},
+        },
         "elements": [{"tag": "markdown", "content": text}],
     }
 

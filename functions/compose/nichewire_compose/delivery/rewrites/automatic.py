@@ -23,7 +23,7 @@ class Drafted(Stored):
 
 def draft_best(home: Home, niche: Niche) -> None:
     settings, now = niche.rewrites, home.now()
-    if settings.above is None:
+    if settings.above is None or not niche.chain("rewrite"):
         return
     from nichewire_compose.delivery.rewrites.drafting import NoDraft, draft
 

@@ -21,7 +21,6 @@ from nichewire.text.sentences import clip
 from nichewire_compose.delivery.news import standing
 from nichewire_compose.editions.entries import reports
 
-STYLES = ("news", "seo", "review", "teaser", "note", "social")
 CHARACTERS = 30_000  # of source text in one call, shared among the reports
 MAX_REPORTS = 60
 LONGEST_HEADLINE = 200
@@ -53,20 +52,10 @@ class _Draft(Reply):
     phrases: list[str]
 
 
-def styles(niche: Niche) -> list[str]:
-    """Those that ship, and one for each of the niche's own `prompts/rewrite-STYLE.md`."""
-    own = (
-        name.removeprefix("rewrite-")
-        for name, text in niche.prompts.items()
-        if name.startswith("rewrite-") and text.strip()
-    )
-    return list(dict.fromkeys([*STYLES, *own]))
-
-
 def draft(home: Home, niche: Niche, event: str, style: str) -> Piece:
     """Asking again costs nothing while the reports and the prompts are the same."""
-    if style not in styles(niche):
-        raise Refusal(f'There is no style "{style}". Use one of: {", ".join(styles(niche))}.')
+    if style not in niche.styles:
+        raise Refusal(f'There is no style "{style}". Use one of: {", ".join(niche.styles)}.')
     if not niche.chain("rewrite"):
         raise Refusal('A rewrite needs a model. Add one under "models" in the niche or in defaults.yaml.')
     story, shown = _story(home, niche, event)
