@@ -151,6 +151,7 @@ def test_wechat_renews_a_stale_token_and_goes_on_past_a_bad_reader(room, web, mo
 def other(request, web, monkeypatch):
     service = services.ThroughApprise(web, request.param)
     service.kind = request.param
+    monkeypatch.setattr("apprise.URLBase.throttle", lambda *_, **__: None)
     monkeypatch.setenv("APPRISE_URL", service.url)
     return service
 
@@ -180,6 +181,15 @@ def test_apprise_failures_are_told_apart_and_leak_nothing(room, other, monkeypat
     assert send(room, other.channel(), [entry(1)]).state == state
     assert "apprise-" in log.getvalue()
     assert not re.search("apprise-?secret", log.getvalue() + everything_stored(room))
+
+
+@pytest.mark.parametrize("other", ["wecom", "dingtalk"], indirect=True)
+@pytest.mark.parametrize(("code", "state"), [(-1, "waiting"), (93000, "failed")])
+def test_a_refusal_under_http_200_through_apprise_is_no_success(room, other, code, state):
+    other.faults += [reply({"errcode": code})]
+    delivery = send(room, other.channel(), [entry(1)])
+
+    assert delivery.state == state and f"code {code}" in delivery.error
 
 
 def test_an_apprise_service_that_cannot_be_reached_is_tried_again(room, other, monkeypatch):

@@ -12,7 +12,8 @@ idle = set(sys.modules)
 for kind in channels.ADAPTERS:
     import_module(f"{channels.__name__}.{kind}")
 print(*idle & {"apprise", "boto3", "jinja2", "google.auth", "openai"})
-print(*sys.modules.keys() & {"pagefind", "nichewire_compose.site", "numpy", "lxml", "ruamel.yaml", "xlsxwriter"})
+absent = {"pagefind", "nichewire_compose.site", "numpy", "lxml", "ruamel.yaml", "xlsxwriter"}
+print(*sys.modules.keys() & absent)
 """
 
 

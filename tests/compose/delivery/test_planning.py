@@ -65,7 +65,7 @@ def test_a_catch_up_over_several_runs_sends_only_the_newest(room, hook):
 
 def test_a_channel_gets_only_the_kinds_of_edition_that_it_lists(room, hook, telegram):
     channels = [hook.channel(editions="weekly"), telegram.channel(editions="daily")]
-    room.configure(deliver=channels, editions={"weekly": "wed 10:00"})
+    room.configure(deliver=channels, editions={"daily": "8:00", "weekly": "wed 10:00"})
     room.feed("Coast", story(0))
     room.run()
     for number in (1, 2, 3):

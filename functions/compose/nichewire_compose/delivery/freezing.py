@@ -36,7 +36,8 @@ def freeze(home: Home, adapter: AnyAdapter, delivery: Delivery) -> Delivery | No
     # Rows left by a crash are overwritten. None counts until the delivery says how many there are.
     home.rows(Part, niche).update_many(parts, lambda key, _: Part(id=key, body=parts[key]))
     home.rows(PartReceipt, niche).update_many(receipts, lambda key, _: receipts[key])
-    events = tuple(each.event for entry in letter.entries for each in (entry, *entry.developments))
+    steps = [step for entry in letter.entries for step in entry.developments]
+    events = (*(entry.event for entry in letter.entries), *(step.event for step in steps))
     frozen = delivery.but(receipts=len(receipts), events=events, shown=fingerprint(letter.entries))
     return home.rows(Delivery, niche).put(frozen)
 

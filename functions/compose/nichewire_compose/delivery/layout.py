@@ -25,11 +25,11 @@ def in_categories(channel: Channel, entry: Entry) -> bool:
 
 def fingerprint(entries: Iterable[Entry]) -> str:
     """It changes when readers would see a difference."""
-    shown = (
-        (each.title, each.summary, each.url, *(link.url for link in (*each.sources, *each.developments)))
-        for each in entries
-    )
-    return digest(*(text for texts in shown for text in texts))
+    texts: list[str] = []
+    for entry in entries:
+        texts += [entry.title, entry.summary, entry.url, *(link.url for link in entry.sources)]
+        texts += [step.title for step in entry.developments]
+    return digest(*texts)
 
 
 @dataclass(frozen=True)

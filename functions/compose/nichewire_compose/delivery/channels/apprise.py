@@ -23,6 +23,7 @@ HOSTS = ("notify_url", "webhook_url", "api_url", "cloud_notify_url")
 NEVER_LEFT = re.compile(
     r"NewConnectionError|NameResolutionError|ConnectTimeoutError|CERTIFICATE_VERIFY_FAILED"
 )
+BUSY = ("-1", "45009", "130101", "410100")  # WeCom's and DingTalk's codes for "not now"
 MAX_BYTES = 100_000
 
 # Apprise tells why it failed only in its debug lines. They can hold the token, so they must reach no log.
@@ -38,6 +39,7 @@ class AppriseService(Adapter[Apprise]):
         service = apprise.Apprise.instantiate(self.reveal(self.channel.url))
         if service is None:
             raise Rejected(f"Apprise does not understand {self.channel.url}. See its list of addresses.")
+        service.retry = 0  # an address can ask for retries, which could send a message twice
         if self.channel.api_url:
             base = self.reveal(self.channel.api_url).rstrip("/")
             fixed = {name: url for name in HOSTS if isinstance(url := getattr(service, name, None), str)}
@@ -80,15 +82,18 @@ class AppriseService(Adapter[Apprise]):
         sender = apprise.Apprise(self._service)
         with sender.notify(outgoing.body, body_format=TEXT, log_level=logging.DEBUG) as result:
             if not result:
-                raise self._failure(
-                    [entry.message for entry in result.logs() if "ayload" not in entry.message]
-                )
+                raise self._failure([(entry.level, entry.message) for entry in result.logs()])
         return ""
 
-    def _failure(self, log: list[str]) -> Refusal:
-        name, text = str(self._service.service_name), "\n".join(log)
-        if status := re.search(r"error=(\d{3})\b", text):
+    def _failure(self, log: list[tuple[str, str]]) -> Refusal:
+        name = str(self._service.service_name)
+        warnings = "\n".join(text for level, text in log if level != "DEBUG")
+        # WeCom and DingTalk refuse under HTTP 200, with a code of their own.
+        if refused := re.search(r"refused the notification: error=(\S+)\.", warnings):
+            cause = f"{name} refused with code {refused[1]}."
+            return Later(cause) if refused[1] in BUSY else Rejected(cause)
+        if status := re.search(r"error=(\d{3})\b", warnings):
             return failure(name, int(status[1]))
-        if NEVER_LEFT.search(text):
+        if any(text.startswith("Socket Exception") and NEVER_LEFT.search(text) for _, text in log):
             return Later(f"Could not connect to {name}.")
         return Unknown(f"{name} did not confirm the message.")
