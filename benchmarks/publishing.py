@@ -184,18 +184,8 @@ def costs(stream: Sequence[Item], model: Paper, days: int) -> dict[str, list[Cou
         return found
 
 
-def busy_day(stream: Sequence[Item]) -> Counter[str]:
-    """What compose uses in all 288 ticks of a day, after six hours that spend what it had saved up."""
-    with newsroom() as room:
-        paper = Paper(room, stream, START)
-        ticks = [paper.run(TICK) for _ in range(72 + 288)]
-        return sum(ticks[72:], Counter())
-
-
 def main() -> None:
-    options = parser(__doc__)
-    options.add_argument("--day", action="store_true", help="also count a whole day's writes, tick by tick")
-    given = options.parse_args()
+    given = parser(__doc__).parse_args()
     fronts = {name: front_kb(read_stream(given.corpus, name), code) for name, code in FRONT_STREAMS.items()}
     stream = read_stream(given.corpus, "uci-en")
     with newsroom() as room:
@@ -213,8 +203,6 @@ def main() -> None:
         "idle_files": max(each["files"] for each in month["idle"] + year["idle"]),
         "growth": max(row["ratio"] for row in rows),
     }
-    if given.day:
-        figures["files_per_day"] = busy_day(stream)["files"]
     report(figures, rows, as_json=given.json)
 
 

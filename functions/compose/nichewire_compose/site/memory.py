@@ -85,6 +85,7 @@ class Findable(Record):
     source: str
     at: Time
     also: str = ""  # other headlines, names and sources that should find it
+    materials: tuple[str, ...] = ()
 
 
 class Month(Record):

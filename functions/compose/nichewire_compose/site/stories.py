@@ -57,10 +57,19 @@ class Story(Record):
         headlines = [*(step.title for step in self.timeline), *(report.title for report in self.reports)]
         others = [title for title in dict.fromkeys(headlines) if title != entry.title][:SEARCHED_HEADLINES]
         also = "\n".join([*others, *entry.entities, entry.category, self.overview])
-        source = entry.sources[0].name
         return Findable(
-            id=self.id, title=entry.title, summary=entry.summary, source=source, at=entry.at, also=also
+            id=self.id,
+            title=entry.title,
+            summary=entry.summary,
+            source=entry.sources[0].name,
+            at=entry.at,
+            also=also,
+            materials=tuple(sorted({report.material for report in self.reports})),
         )
+
+
+def json_path(story: str) -> str:
+    return f"api/story/{story}.json"
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ permanent: a merged story redirects, and a withdrawn one says so.
 from collections.abc import Collection, Mapping
 
 from nichewire.records.event import Heat
-from nichewire_compose.site.addresses import topics_of
+from nichewire_compose.site.addresses import story_page, topics_of
 from nichewire_compose.site.api import to_json
+from nichewire_compose.site.expired import expired_story, without
 from nichewire_compose.site.list_pages import lists_of
 from nichewire_compose.site.memory import Card, Findable, StoryPage
 from nichewire_compose.site.press import Press
-from nichewire_compose.site.stories import Loaded, Story, load_stories
+from nichewire_compose.site.stories import Loaded, Story, json_path, load_stories
 
 
 def update_stories(
@@ -41,17 +42,31 @@ def update_stories(
         row = _row(press, each, known.get(each.id), earlier, edition if wanted else "")
         moved = {key for key in each.ids - {each.id} if key in known or key in wanted}
         for key in moved:
-            files |= press.page("moved.html", f"story/{key}", story=each.id)
+            files |= press.page("moved.html", f"story/{key}", fate="moved", story=each.id)
         rows_moved = [known.get(key) or StoryPage(id=key, month=row.month) for key in moved]
         for old in rows_moved:
             _note_for_search(press, old, None)
-        files |= _files(press, each, row)
-        gone += [_json_path(key) for key in moved | ({each.id} if not each.story else set()) if key in known]
+        files |= _files(press, each.story, row)
+        gone += [json_path(key) for key in moved | ({each.id} if not each.story else set()) if key in known]
         _note_for_search(press, row, each.story.findable() if each.story else None)
         pages += [row, *rows_moved]
     press.writer.write(files)
     press.writer.remove(gone)
     rows.put_many([row for row in {row.id: row for row in pages}.values() if row != known.get(row.id)])
+    for row in rows.get_many(set(events).difference(*(each.ids for each in loaded))).values():
+        _update_expired(press, row)
+
+
+def _update_expired(press: Press, row: StoryPage) -> None:
+    if published := expired_story(press, row.id):
+        story = without(published, press.standing.dropped)
+        press.writer.write(_files(press, story, row))
+        press.writer.remove([] if story else [json_path(row.id)])
+        _note_for_search(press, row, story.findable() if story else None)
+    elif press.home.site.get(press.writer.folder + story_page(row.id)) is None:
+        # The site was removed since, and editions still link here.
+        press.writer.write(press.page("moved.html", f"story/{row.id}", fate="expired"))
+        _note_for_search(press, row, None)
 
 
 def _is_notable(loaded: Loaded) -> bool:
@@ -95,18 +110,14 @@ def _row(
     return row.but(heat=heat, heat_at=press.hot.at) if heat else row
 
 
-def _files(press: Press, loaded: Loaded, row: StoryPage) -> dict[str, str]:
-    folder = f"story/{loaded.id}"
-    if not loaded.story:
-        return press.page("moved.html", folder, story="")
-    story: Story = loaded.story.but(editions=row.editions, heat=row.heat, heat_at=row.heat_at)
+def _files(press: Press, story: Story | None, row: StoryPage) -> dict[str, str]:
+    folder = f"story/{row.id}"
+    if not story:
+        return press.page("moved.html", folder, fate="withdrawn")
+    story = story.but(editions=row.editions, heat=row.heat, heat_at=row.heat_at)
     notices = [press.memory.notices[key] for key in row.editions if key in press.memory.notices]
     page = press.page("story.html", folder, story=story, notices=notices)
-    return page | {_json_path(story.id): to_json(story)}
-
-
-def _json_path(story: str) -> str:
-    return f"api/story/{story}.json"
+    return page | {json_path(story.id): to_json(story)}
 
 
 def _note_for_search(press: Press, row: StoryPage, story: Findable | None) -> None:

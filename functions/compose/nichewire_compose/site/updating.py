@@ -17,6 +17,7 @@ from nichewire_compose.editions.showing import editions_touched
 from nichewire_compose.site import ranking, standing_pages
 from nichewire_compose.site.changes import Changes
 from nichewire_compose.site.edition_pages import note_new_editions, write_archive, write_edition
+from nichewire_compose.site.expired import stories_with
 from nichewire_compose.site.list_pages import (
     FEATURED_ENTRIES,
     TOPICS,
@@ -100,7 +101,13 @@ def _note_what_is_due(press: Press, changes: Changes, *, whole: bool) -> bool:
     memory.versions = changes.versions(still_recent=True)
     decisions = [each for each in changes.decisions if each.version != memory.decisions.get(each.id)]
     if decisions:
-        materials = home.rows(Material, name).get_many({key for each in decisions for key in each.materials})
+        named = {key for each in decisions for key in each.materials}
+        materials = home.rows(Material, name).get_many(named)
+        due += stories_with(press, named - materials.keys())
+        withdrawn = (named - materials.keys()) & press.standing.dropped.keys()
+        memory.cards = {
+            key: card for key, card in memory.cards.items() if not card.entry.materials & withdrawn
+        }
         due += [material.grouping.event for material in materials.values() if material.grouping]
         amended = [] if whole else [key for each in decisions for key in editions_touched(home, name, each)]
         memory.editions_due[:0] = amended
