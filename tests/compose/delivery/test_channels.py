@@ -12,7 +12,7 @@ import pytest
 from tests.fakes import services
 from tests.fakes.services import reply
 from tests.fakes.web import Page, Web
-from tests.mailroom import HOSTILE, deliveries, dispatch, entry, everything_stored, hostile, send
+from tests.mailroom import HOSTILE, deliveries, dispatch, entry, everything_stored, hostile, publish, send
 
 SIXTY = [entry(at, f"Headline {at} 🚢🌊👩‍🔬", "港口 Порт 🌊 " * 12) for at in range(60)]
 LONG = entry(60, summary=" ".join(f"w{at:03}" for at in range(1000)))
@@ -190,6 +190,20 @@ def test_a_refusal_under_http_200_through_apprise_is_no_success(room, other, cod
     delivery = send(room, other.channel(), [entry(1)])
 
     assert delivery.state == state and f"code {code}" in delivery.error
+
+
+def test_apprise_channels_that_send_side_by_side_keep_their_own_outcomes(room, web, monkeypatch):
+    channels = []
+    for kind, fault in {"discord": Page(status=503), "slack": "lose reply", "wecom": None}.items():
+        service = services.ThroughApprise(web, kind)
+        service.faults += [fault]
+        monkeypatch.setenv(kind, service.url)
+        channels.append(service.channel(name=kind, url=f"${{{kind}}}"))
+    room.configure(deliver=channels)
+    publish(room, [entry(1)])
+    room.command("send", "news")
+
+    assert [each.state for each in deliveries(room)] == ["waiting", "unknown", "sent"]
 
 
 def test_an_apprise_service_that_cannot_be_reached_is_tried_again(room, other, monkeypatch):

@@ -3,6 +3,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+import threading
 from collections import Counter
 from dataclasses import replace
 from itertools import count
@@ -24,6 +25,7 @@ from tests.mailroom import (
     plan_and_send,
     publish,
     send,
+    story,
     three_parts,
 )
 from tests.newsroom import MONDAY
@@ -117,6 +119,17 @@ def test_a_dead_channel_holds_up_no_other_and_is_given_up_after_a_day(room, hook
         dispatch(room, hours=1)
     [delivery], [alert] = needing_a_person(room.home, "news"), alerts(room)
     assert delivery.state == "failed" and "Could not connect" in alert.text
+
+
+def test_a_channel_that_hangs_delays_no_other_in_a_local_run(room, hook, web):
+    arrived = threading.Event()
+    slow = web.serve("/slow", lambda _: Page(status=200 if arrived.wait(10) else 400))
+    quick = web.serve("/quick", lambda _: arrived.set() or Page())
+    room.configure(deliver=[hook.channel(url=slow), hook.channel(url=quick)])
+    room.feed("Coast", story(0))
+    room.command("run")
+
+    assert [each.state for each in deliveries(room)] == ["sent", "sent"]
 
 
 def test_a_missing_secret_is_named_and_setting_it_is_enough(room, telegram, monkeypatch):

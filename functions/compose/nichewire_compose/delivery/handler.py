@@ -1,14 +1,25 @@
-"""The entry point of deliver. Each message names one channel, so a dead one holds up no other."""
+"""The entry point of deliver. Each message names one channel, and a dead one holds up no other."""
+
+from concurrent.futures import ThreadPoolExecutor
 
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
 from nichewire_compose.delivery.sending import send_waiting
 
+CHANNELS_AT_ONCE = 32
+
 
 def handle(event: LambdaEvent, home: Home) -> None:
-    for wake, niche in woken(event, home):
-        if channel := niche.channel(wake.channel):
-            send_waiting(home, niche, channel)
+    """On AWS an event has one message. A local run brings them all."""
+    niches = {(wake.niche, wake.channel): niche for wake, niche in woken(event, home)}
+    with ThreadPoolExecutor(CHANNELS_AT_ONCE) as pool:
+        jobs = [
+            pool.submit(send_waiting, home, niche, channel)
+            for (_, key), niche in niches.items()
+            if (channel := niche.channel(key))
+        ]
+    for job in jobs:
+        job.result()
 
 
 handler = lambda_entry(handle)

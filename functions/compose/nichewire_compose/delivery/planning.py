@@ -53,9 +53,7 @@ def wake_channels(home: Home, niche: Niche) -> None:
     for delivery in deliveries:
         if not niche.channel(delivery.channel):
             skip(home, niche.name, delivery, "its channel was removed from the config")
-    due = {each.key: found for each in niche.deliver if (found := sendable(home, niche, each, deliveries))}
-    # Where channels take turns, those that have been failing go last.
-    keys = sorted(due, key=lambda key: max(each.attempts for each in due[key]))
+    keys = [each.key for each in niche.deliver if sendable(home, niche, each, deliveries)]
     if keys:
         home.wake("deliver", *(Wake(niche=niche.name, channel=key) for key in keys))
 
