@@ -1,6 +1,7 @@
 """What an article's own page says: its title, its text and when it was published."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -39,6 +40,9 @@ SPELLED_DATE = re.compile(
     r"|[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?, \d{4})"
 )
 MAX_CANDIDATES = 12
+
+# Importing trafilatura warns of a missing extra for its own downloads, which are not used.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,15 @@ import threading
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 # Only forms that cannot be misread take the fast path. CST, for one, is also China's.
 RFC_822 = re.compile(
-    r"(?:\w{3}, ?)?\d\d? \w{3} \d{4} \d\d?:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT|UTC?|Z|[EMP][SD]T)"
+    r"(?:\w{3,9},? ?)??(\d\d? [A-Za-z]{3,9} (?:\d\d){1,2} \d\d?:\d\d(?::\d\d)?)"
+    r" ?([+-]\d{4}|GMT|UTC?|Z|[EMP][SD]T|CDT)"
 )
+YEAR_TO_SECOND = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?) (\d\d?):(\d\d):(\d\d)")
+HAS_YEAR = re.compile(r"(?<![\d+-])(?:19|20)\d\d")
 UNIX_TIME = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
 DAY_FIRST = re.compile(r"\d\d?\.\d\d?\.\d\d")
 YEAR_FIRST = re.compile(r"\d{4}\D")
@@ -19,7 +23,8 @@ IN_ADDRESS = re.compile(r"(?<![0-9A-Za-z])((?:19|20)\d\d)[/_-]?(0[1-9]|1[0-2])[/
 AMBIGUOUS_ZONES = ("AST", "BST", "CST", "IST", "PST")
 MAX_LENGTH = 80
 EARLIEST_YEAR = 1971  # earlier is a zero time stamp
-MAX_UNREADABLE = 20  # each is tried in 200 languages, so a source full of them is not read to the end
+LANGUAGES_TRIED = 30  # the most used, beside the source's own; loading all 200 takes seconds
+MAX_UNREADABLE = 20  # each is tried in every language, so a source full of them is not read to the end
 
 _one_at_a_time = threading.Lock()  # dateparser's caches are not safe across threads
 
@@ -59,19 +64,19 @@ class Dates:
         if written in self._unreadable or len(self._unreadable) >= MAX_UNREADABLE or written.isdigit():
             return None
         import dateparser  # takes 0.3 s, and most polls never need it
+        from dateparser.data import language_order
 
+        own = self._language.partition("-")[0]
+        tries = [own if own in language_order else "en"], language_order[:LANGUAGES_TRIED]
         slashed = SLASHED.search(written) and self._language not in MONTH_FIRST_LANGUAGES
-        day_first = not YEAR_FIRST.match(written) and (slashed or DAY_FIRST.search(written))
+        order = "DMY" if slashed or DAY_FIRST.search(written) else "MDY"
+        settings: Any = {"REQUIRE_PARTS": ["day", "month"], "PREFER_DATES_FROM": "past"}
+        settings["DATE_ORDER"] = "YMD" if YEAR_FIRST.match(written) else order
+        if not HAS_YEAR.search(written):  # only where needed, since new settings empty dateparser's caches
+            settings["RELATIVE_BASE"] = self._now.astimezone(self._zone).replace(tzinfo=None)
         with _one_at_a_time:
-            moment = dateparser.parse(
-                written,
-                settings={
-                    "RELATIVE_BASE": self._now.astimezone(self._zone).replace(tzinfo=None),
-                    "REQUIRE_PARTS": ["day", "month"],
-                    "PREFER_DATES_FROM": "past",
-                    **({"DATE_ORDER": "DMY"} if day_first else {}),
-                },
-            )
+            readings = (dateparser.parse(written, languages=each, settings=settings) for each in tries)
+            moment = next(filter(None, readings), None)
         if moment is None:
             self._unreadable.add(written)
         return moment
@@ -79,10 +84,12 @@ class Dates:
 
 def _strictly(written: str) -> datetime | None:
     with suppress(ValueError):
-        if RFC_822.fullmatch(written):
-            moment = parsedate_to_datetime(written)
+        if match := RFC_822.fullmatch(written):
+            moment = parsedate_to_datetime(f"{match[1]} {match[2]}")
             return moment.replace(tzinfo=moment.tzinfo or UTC)  # -0000 is UTC too
         if match := UNIX_TIME.fullmatch(written):
             return datetime.fromtimestamp(int(match[1]), UTC)
+        if match := YEAR_TO_SECOND.fullmatch(written):
+            written = "{}-{:0>2}-{:0>2} {:0>2}:{}:{}".format(*match.groups())
         return datetime.fromisoformat(written)
     return None

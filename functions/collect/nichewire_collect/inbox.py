@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo
 
@@ -21,6 +22,7 @@ from nichewire_collect.inbox_files import REJECTED, waiting_files
 from nichewire_collect.kinds.push import read_line
 from nichewire_collect.participants import site_owners
 from nichewire_collect.reading import finished
+from nichewire_collect.rhythm import with_latest
 from nichewire_collect.storing import store_entries
 
 MAX_LINES = 50_000
@@ -54,11 +56,9 @@ def take_lines(home: Home, niche: Niche, body: bytes, *, waited: bool = False) -
         return Dates(ZoneInfo(source_of(name).timezone or niche.timezone), now)
 
     entries: dict[str, list[Entry]] = defaultdict(list)
-    errors = (
-        "replace"
-        if (encoding := json.detect_encoding(body)).startswith(("utf-16", "utf-32"))
-        else "surrogateescape"
-    )
+    encoding = json.detect_encoding(body)
+    # A byte that is not UTF-8 is kept as it is, so that its line can be reported.
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
     for number, line in enumerate(body.decode(encoding, errors).split("\n"), 1):
         try:
             if line.strip():
@@ -71,9 +71,16 @@ def take_lines(home: Home, niche: Niche, body: bytes, *, waited: bool = False) -
     for name, given in entries.items():
         source = source_of(name)
         tally = store_entries(home, niche, source, finished(given), since, site_owners(niche.sources))
+        _note_output(home, niche, source if name.casefold() in named else source_of(""), tally.arrivals)
         pushed.good += len(given)
         pushed.changed += tally.changed
     return pushed
+
+
+def _note_output(home: Home, niche: Niche, source: Source, arrivals: list[datetime]) -> None:
+    """So that a source which is only pushed to is not taken for quiet."""
+    states = home.rows(SourceState, niche.name)
+    states.update(source.key, lambda state: state and with_latest(state, arrivals))
 
 
 def empty_inbox(home: Home, niche: Niche) -> int:

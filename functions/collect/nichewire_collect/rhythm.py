@@ -54,10 +54,9 @@ def after_success(
     """A source that is `behind` keeps its last good poll, so that the rest of its gap is still news."""
     first_day = (now - WEEK).date()
     output = Counter(state.output) + Counter(at.date() for at in arrivals)
-    state = state.but(
+    state = with_latest(state, arrivals).but(
         output={day: count for day, count in sorted(output.items()) if day > first_day},
         counted_since=state.counted_since or min([now, *arrivals]),
-        latest_items=tuple(sorted({*state.latest_items, *arrivals})[-LATEST_KEPT:]),
         first_good_poll=state.first_good_poll or now,
         last_good_poll=state.last_good_poll if behind else now,
         failures=0,
@@ -65,6 +64,10 @@ def after_success(
     )
     state = state.but(interval_minutes=_interval(source, state, now), health=_health(state, now))
     return _polled(source, state, now, MINUTE if behind else state.interval_minutes * MINUTE)
+
+
+def with_latest(state: SourceState, arrivals: Sequence[datetime]) -> SourceState:
+    return state.but(latest_items=tuple(sorted({*state.latest_items, *arrivals})[-LATEST_KEPT:]))
 
 
 def after_failure(

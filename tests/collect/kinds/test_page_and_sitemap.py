@@ -1,0 +1,114 @@
+import gzip
+
+import pytest
+
+from tests.collect.polls import article, poll, preview, state, titles
+from tests.fakes.web import Page
+
+HOME = """<html><body>
+<nav><a href="/guides/how-to-read-the-tide-tables">How to read the tide tables</a></nav>
+<main>
+<article><a href="/tag/ferries-and-other-boats">Ferries and all the other boats</a>
+  <h2><a href="/news/ferry-stops-for-winter">Ferry stops running for the winter</a></h2>
+  <time datetime="2027-01-03T10:00:00Z">Sunday</time>
+  <p>It follows the news of last spring that
+  <a href="/news/old-boat-is-sold">the old boat would be sold</a>.</p>
+  <a href="/news/ferry-stops-for-winter#comments">12 comments on this story</a></article>
+<a href="/news/pier-reopens-after-storm"><span>Harbour</span>
+  <h3>Pier reopens after the storm</h3><p>More.</p></a>
+<div><h3>Lifeboat crew is named best in the land</h3>
+  <a href="/news/48213">Read more</a></div>
+<h3><a href="/news/atlas-2">Atlas 2</a></h3>
+<a href="/products/all-weather-marine-radio">See our all-weather marine radio today</a>
+<a href="https://ads.example/2027/win-a-boat-now">Win a boat of your own this year</a>
+<a href="/news/page/2">Older stories from our archive</a><a href="/sport">Sport</a>
+</main>
+<footer><a href="/modern-slavery-act-statement">Our modern slavery act statement</a></footer></body></html>"""
+
+
+def sitemap(*pages, tag="url"):
+    inside = "".join(f"<{tag}><loc>{link}</loc>{rest}</{tag}>" for link, rest in pages)
+    root = "urlset" if tag == "url" else "sitemapindex"
+    news = "http://www.google.com/schemas/sitemap-news/0.9"
+    return f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n="{news}">{inside}</{root}>'
+
+
+def test_a_home_page_gives_its_articles_and_no_navigation(room, web):
+    rows = preview(room, HOME, "--kind", "page").rows
+    assert [(row["url"].removeprefix(web.url), row["title"], row["published"]) for row in rows] == [
+        ("/news/ferry-stops-for-winter", "Ferry stops running for the winter", "2027-01-03T10:00:00Z"),
+        ("/news/pier-reopens-after-storm", "Pier reopens after the storm", None),
+        ("/news/48213", "Lifeboat crew is named best in the land", None),
+        ("/news/atlas-2", "Atlas 2", None),
+    ]
+
+
+def test_selectors_are_taken_when_given(room):
+    page = '<meta charset="gbk"><ul><li><b>渡轮停航通知</b><i>2027-01-03 18:00</i><a href="https://a.example/1">详情</a>'
+    chosen = [f"--set=selectors.{each}" for each in ("item=li", "title=b", "date=i")]
+    ran = preview(room, page.encode("gbk"), "--kind", "page", "--timezone", "Asia/Shanghai", *chosen)
+    assert ran.rows == [
+        {"url": "https://a.example/1", "title": "渡轮停航通知", "published": "2027-01-03T10:00:00Z"}
+    ]
+
+
+def test_a_selector_that_matches_nothing_is_a_failure_that_says_so(room, web):
+    room.source("A", kind="page", url=web.serve("/", HOME), selectors=".gone")
+    poll(room)
+    assert 'The selector ".gone" matches nothing' in state(room).error
+
+
+@pytest.mark.parametrize("answer", [HOME, "Warning: Target URL returned error 403: Forbidden\n"])
+def test_a_page_can_be_read_through_jina(room, web, answer):
+    room.write(".env", "JINA=jina-key")
+    web.serve("/https://coast.example/", answer)
+    room.source("A", kind="page", url="https://coast.example/", jina=True, token="${JINA}", api_url=web.url)
+    links = {each.url for each in poll(room)}
+    assert web.asked[0].headers["authorization"] == "Bearer jina-key"
+    assert "https://coast.example/news/atlas-2" in links if answer == HOME else "403" in state(room).error
+
+
+def test_a_news_sitemap_has_titles_and_dates(room):
+    news = (
+        "<n:news><n:publication_date>2027-01-03T10:00Z</n:publication_date><n:title>Ferry</n:title></n:news>"
+    )
+    [row] = preview(room, sitemap(("https://a.example/1?a=1&b=2", news)), "--kind", "sitemap").rows
+    assert row == {
+        "url": "https://a.example/1?a=1&b=2",
+        "title": "Ferry",
+        "published": "2027-01-03T10:00:00Z",
+    }
+
+
+def test_an_unchanged_index_still_leads_to_its_changed_gzipped_sitemap(room, web):
+    index = sitemap((f"{web.url}/posts.xml.gz", ""), (f"{web.url}/tags.xml", ""), tag="sitemap")
+    room.source("A", kind="sitemap", url=web.serve("/index.xml", Page(index, headers={"etag": '"1"'})))
+    for slug in ("ferry-stops", "pier-opens"):
+        pages = sitemap(
+            (f"https://a.example/{slug}", "<lastmod>2027-01-04</lastmod>"), ("https://a.example/", "")
+        )
+        web.serve("/posts.xml.gz", gzip.compress(pages.encode()))
+        found = titles(room, hours=3)
+    assert found == ["Ferry stops", "Pier opens"]
+
+
+def test_an_index_that_names_itself_is_refused(room, web):
+    ran = preview(room, sitemap((f"{web.url}/previewed", ""), tag="sitemap"), "--kind", "sitemap")
+    assert "nested" in ran.err
+
+
+def test_the_page_of_a_plain_sitemap_gives_its_title_and_outranks_lastmod(room, web):
+    link = web.serve("/dredging", article('<meta property="article:published_time" content="2019-05-01">'))
+    room.configure(fetch_articles=True)
+    for changed in ("2027-01-04", "2027-01-05"):
+        room.source(
+            "A", kind="sitemap", url=web.serve("/map", sitemap((link, f"<lastmod>{changed}</lastmod>")))
+        )
+        [material] = poll(room, hours=12)
+    assert (material.title, material.backfill, material.revision) == ("Channel to be dredged", True, 0)
+
+
+def test_a_time_stamp_on_every_page_dates_none_of_them(room, web):
+    pages = [(f"https://a.example/story-{n}", "<lastmod>2027-01-04T08:12:31Z</lastmod>") for n in range(6)]
+    room.source("A", kind="sitemap", url=web.serve("/map", sitemap(*pages)))
+    assert {each.state for each in poll(room)} == {"held"}

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from tests.collect.polls import alerts, poll, state, titles
+
+FERRY = {"title": "Ferry stops for winter", "url": "https://a.example/1", "published": "2027-01-04T08:00:00Z"}
+LINES = [
+    json.dumps(FERRY),
+    "{broken",
+    "",
+    json.dumps({"title": "Bad link", "url": "javascript:alert(1)"}),
+    json.dumps({"title": "Bad date", "published": "whenever"}),
+    json.dumps({"text": "Café reopens today. It was shut.", "source": "Tips"}, ensure_ascii=False),
+    "[1]",
+]
+
+
+@pytest.fixture(autouse=True)
+def only_pushed(room):
+    room.source("Wire", kind="push", tier="official")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_push_reports_bad_lines_by_number_and_takes_the_good(room, tmp_path, encoding):
+    (tmp_path / "in.jsonl").write_bytes("\r\n".join(LINES).encode(encoding))
+    ran = room.command("--json", "push", "news", tmp_path / "in.jsonl")
+    assert (ran.code, [row["line"] for row in ran.rows[:-1]]) == (1, [2, 4, 5, 7])
+    found = {(each.title, each.origin.name, each.origin.tier) for each in room.materials()}
+    assert found == {
+        ("Ferry stops for winter", "Wire", "official"),
+        ("Café reopens today.", "Tips", "official"),
+    }
+
+
+def test_a_line_in_another_encoding_is_reported_and_not_garbled(room, tmp_path):
+    (tmp_path / "in.jsonl").write_bytes(LINES[5].encode("cp1252"))
+    assert "line 1: it is not UTF-8" in room.command("push", "news", tmp_path / "in.jsonl").out
+
+
+def test_a_niche_can_live_on_its_inbox_alone(room):
+    room.write("inbox/news/today.jsonl", LINES[0])
+    room.run()
+    assert room.daily()["entries"][0]["title"] == FERRY["title"]
+    assert (room.home.bucket.list("inbox/"), alerts(room)) == ({}, [])
+
+
+def test_a_file_with_bad_lines_is_kept_and_reported_once(room):
+    room.write("inbox/news/today.jsonl", "\n".join(LINES))
+    poll(room)
+    assert len(poll(room, minutes=5)) == 2
+    [kept], [alert] = room.home.bucket.list("inbox/"), alerts(room)
+    assert kept.endswith(".rejected") and "line 2: it is not JSON" in alert
+
+
+def test_a_file_that_waited_for_a_closed_laptop_is_news_and_a_repeat_adds_nothing(room):
+    poll(room)
+    for _ in range(2):
+        room.write("inbox/news/today.jsonl", LINES[0])
+        assert titles(room, days=9) == [FERRY["title"]]
+    assert not room.materials()[0].backfill
+
+
+def test_a_source_that_is_pushed_to_is_not_quiet(room):
+    poll(room)
+    room.write("inbox/news/today.jsonl", LINES[5])
+    poll(room, days=30)
+    assert state(room).health == "ok"
