@@ -1,8 +1,8 @@
 """The front page's weight, the writes of a tick, and how the cost of publishing grows with the archive.
 
 The pipeline runs on corpus streams served on loopback, and the compose stage is measured. An archive is one
-real day copied to earlier dates: its materials, events, story rows and edition. The pages of its editions and
-of their stories are rendered; those of its other stories are not, since nothing reads them.
+real day copied to earlier dates: its edition and story rows, and its materials and events as far back as they
+are kept. The pages of editions and of their stories are rendered. Nothing reads other old pages.
 """
 
 import gzip
@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -27,7 +27,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from nichewire.clock import DAY, HOUR, MINUTE
 from nichewire.records.edition import Edition, Listing
 from nichewire.storage.editions import create_edition, load_edition
+from nichewire.storage.ports import Row
 from nichewire_cli.runner import run_once
+from nichewire_collect.expiring import ROWS_KEPT
 from nichewire_compose.site.memory import StoryPage
 from tests.fakes.web import Web
 from tests.newsroom import Newsroom, item, rss
@@ -37,7 +39,6 @@ PER_DAY = 1000
 SOURCES = 40
 TICK = 5 * MINUTE
 FRONT_STREAMS = {"tg-en": "en", "tg-ru": "ru", "scored-zh": "zh"}
-TIME = re.compile(r"\d{4}-\d\d-\d\d(?=T\d\d:)")
 ID = re.compile(r"(?<![\w.])[0-9a-f]{3}(?=[0-9a-f]{13}\b)")
 
 Item = dict[str, Any]
@@ -128,41 +129,37 @@ def front_kb(stream: Sequence[Item], language: str) -> float:
         return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1000
 
 
-def add_archive(paper: Paper, model: Paper, days: int) -> list[Any]:
+def add_archive(paper: Paper, model: Paper, days: int) -> list[StoryPage]:
     """Copies the model's one day to each of `days` days. Returns the story rows, to be stored later."""
-    shelves = ("news#material", "news#event", f"news#{StoryPage.shelf}")
-    rows = [row for row in model.home.table.scan() if row.partition in shelves]
-    edition = load_edition(model.home.bucket, "news", f"daily/{model.room.now.date()}")
+    today, stories = model.room.now.date(), []
+
+    def blanked(text: str) -> str:
+        return ID.sub("\1", text).replace(f"{today}T", "\2").replace(f"{today - DAY}T", "\3")
+
+    rows = [
+        (row.partition, blanked(row.key), blanked(row.body), blanked(row.timeline or ""))
+        for row in model.home.table.scan()
+        if row.partition in ("news#material", "news#event")
+    ]
+    pages = [blanked(row.id) for row in model.home.rows(StoryPage, "news").range()]
+    edition = load_edition(model.home.bucket, "news", f"daily/{today}")
     assert edition
-    stories = []
     for back in range(days):
-        key = (model.room.now - back * DAY).date().isoformat()
-        dates = {
-            str((model.room.now - n * DAY).date()): str((model.room.now - (n + back) * DAY).date())
-            for n in (0, 1)
-        }
+        day = today - back * DAY
 
-        def moved(text: str, back: int = back, dates: dict[str, str] = dates) -> str:
-            return TIME.sub(lambda day: dates.get(day[0], day[0]), ID.sub(f"{back:03x}", text))
+        def filled(text: str, prefix: str = f"{back:03x}", day: date = day) -> str:
+            return text.replace("\1", prefix).replace("\2", f"{day}T").replace("\3", f"{day - DAY}T")
 
-        copies = [
-            replace(
-                row,
-                key=moved(row.key),
-                body=moved(row.body),
-                timeline=row.timeline and moved(row.timeline),
-                version=0,
-                queue=None,
-            )
-            for row in rows
-        ]
-        paper.home.table.put([row for row in copies if row.partition != shelves[2]])
-        stories += [StoryPage(id=row.key, month=key[:7]) for row in copies if row.partition == shelves[2]]
-        copy = Edition.model_validate_json(moved(edition.model_dump_json())).but(key=key)
+        if back * DAY < ROWS_KEPT - 7 * DAY:
+            copies = [
+                Row(shelf, filled(key), filled(body), timeline=filled(at)) for shelf, key, body, at in rows
+            ]
+            paper.home.table.put(copies)
+        stories += [StoryPage(id=filled(key), month=f"{day:%Y-%m}") for key in pages]
+        copy = Edition.model_validate_json(filled(blanked(edition.model_dump_json()))).but(key=str(day))
         create_edition(paper.home.bucket, copy)
-        paper.home.rows(Listing, "news").put(
-            Listing(id=copy.id, covers_to=copy.covers_to, published=copy.published)
-        )
+        listing = Listing(id=copy.id, covers_to=copy.covers_to, published=copy.published)
+        paper.home.rows(Listing, "news").put(listing)
     return stories
 
 
@@ -174,13 +171,13 @@ def costs(stream: Sequence[Item], model: Paper, days: int) -> dict[str, list[Cou
         paper.home.rows(StoryPage, "news").put_many(stories)
         paper.run(HOUR)
         found: dict[str, list[Counter[str]]] = {"tick": [], "daily": [], "idle": []}
-        for _ in range(3):
+        for _ in range(2):
             found["tick"] += [paper.run(HOUR) for _ in range(4)]
             paper.run(18 * HOUR)
             found["daily"].append(paper.run(HOUR))
             paper.run(HOUR)
         paper.items = []
-        found["idle"] = [paper.run(later) for later in [TICK] * 3 + [HOUR] * 6]
+        found["idle"] = [paper.run(later) for later in [TICK] * 3 + [HOUR] * 3]
         return found
 
 

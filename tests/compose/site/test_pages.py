@@ -254,3 +254,16 @@ def test_work_that_time_cuts_short_is_finished_by_the_next_ticks(paper):
 
     assert before <= set(files(paper))
     assert any("fragment" in path for path in mentions(paper, FERRY))
+
+
+def test_a_models_headline_is_marked_in_every_list_that_shows_it(paper):
+    written = find(paper, SALE).analysis.but(headline="Trust buys the point", by_model=True)
+    plant(paper, SALE, analysis=written)
+
+    paper.command("rebuild")
+
+    for path in ("news/all/index.html", "news/category/property/index.html", story_of(paper, SALE)):
+        assert (
+            len(lxml.html.fromstring(paper.page(path)).xpath("//*[@data-event]//*[@class='by-model']")) == 1
+        )
+    assert "AI-written" in paper.page("news/selected/feed.xml")

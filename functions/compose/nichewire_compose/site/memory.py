@@ -84,6 +84,7 @@ class Findable(Record):
     summary: str
     source: str
     at: Time
+    by_model: bool = False
     also: str = ""  # other headlines, names and sources that should find it
     materials: tuple[str, ...] = ()
 

@@ -73,7 +73,7 @@ def _index(press: Press, stories: Collection[Findable]) -> dict[str, bytes]:
         pages, index = Path(folder, "pages"), Path(folder, "index")
         pages.mkdir()
         for story in stories:
-            text = render("findable.html", story=story, day=press.say.day(story.at), pairs=in_pairs)
+            text = render("findable.html", story=story, say=press.say, pairs=in_pairs)
             (pages / f"{story.id}.html").write_text(text, "utf-8")
         stemming = "en" if language in UNSPACED_LANGUAGES else language
         options = [

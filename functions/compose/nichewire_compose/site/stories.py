@@ -63,6 +63,7 @@ class Story(Record):
             summary=entry.summary,
             source=entry.sources[0].name,
             at=entry.at,
+            by_model=entry.by_model,
             also=also,
             materials=tuple(sorted({report.material for report in self.reports})),
         )

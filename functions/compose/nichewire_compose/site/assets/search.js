@@ -43,12 +43,13 @@ function highlighted(passage, query) {
 function shown({ raw_url: file, meta }, query) {
   const href = `../story/${file.match(/(\w+)\.html/)[1]}/index.html`;
   const link = element("a", { href }, ...highlighted(meta.title, query));
+  const marks = meta.mark ? [" ", element("small", { className: "by-model" }, meta.mark)] : [];
   return element(
     "article",
     {},
     element("h2", { className: "headline", dir: "auto" }, link),
     element("p", { className: "summary", dir: "auto" }, ...highlighted(meta.summary ?? "", query)),
-    element("p", { className: "byline" }, element("b", {}, meta.source), meta.day),
+    element("p", { className: "byline" }, element("b", {}, meta.source), meta.day, ...marks),
   );
 }
 
