@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 
-from nichewire.config.files import DEFAULTS, NAME, ROOT, compile_niche, read_files
+from nichewire.config.fields import NAME
+from nichewire.config.files import DEFAULTS, ROOT, compile_niche, read_files
 from nichewire.config.niche import Niche
 from nichewire.config.problems import BrokenConfig
 from nichewire.config.sources import Source

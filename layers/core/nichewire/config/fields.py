@@ -21,6 +21,8 @@ from pydantic import (
 from nichewire.records import base
 from nichewire.secrets import PLACEHOLDER
 
+# A niche's name becomes part of addresses, keys and FIFO group ids.
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,47}")
 CLOCK_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(am|pm)?", re.IGNORECASE)
 
 

@@ -5,13 +5,13 @@
 `messages.yaml` each become the value of one setting.
 """
 
-import re
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import ValidationError
 
+from nichewire.config.fields import NAME
 from nichewire.config.niche import Niche
 from nichewire.config.problems import BrokenConfig, Path, Problem, explain, unknown_key
 from nichewire.config.yaml import Parsed, decode, parse
@@ -20,8 +20,6 @@ from nichewire.storage.ports import Bucket
 
 ROOT = "niches/"
 DEFAULTS = "niches/defaults.yaml"
-# A name becomes part of addresses, keys and FIFO group ids.
-NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,47}")
 # The lists that each side file may hold. A file that is a bare list holds the first.
 SIDE_FILES = {
     "triggers": ("triggers", "combos", "markdowns"),
