@@ -73,8 +73,8 @@ def revised(
         noted, mention = each.noted, each.mention
         named = notes.get(noted.known) if noted.relation != "new" else None
         # Only the same words in the same order are surely the same note: one "not" turns a decision round.
-        key = digest(noted.kind, *_terms(noted.text))
-        key = next((note.id for note in notes.values() if _says(note, noted)), key)
+        key = digest(*_terms(noted.text))
+        key = next((note.id for note in notes.values() if _terms(note.text) == _terms(noted.text)), key)
         if named and noted.relation == "updates":
             key = named.id
         note = notes.get(key) or Note(id=key, kind=noted.kind, text="", material=material, at=now)
@@ -83,10 +83,6 @@ def revised(
             notes[named.id] = named.but(superseded_by=key)
     gone = {key for key, note in notes.items() if not note.mentions}
     return {key: _restated(note, gone, now) for key, note in notes.items() if key not in gone}
-
-
-def _says(note: Note, noted: Noted) -> bool:
-    return note.kind == noted.kind and _terms(note.text) == _terms(noted.text)
 
 
 def _with(note: Note, mention: Mention, before: Note | None) -> tuple[Mention, ...]:
