@@ -19,6 +19,7 @@ from tests.compose.site.paper import (
     SALE,
     SALE_AGAIN,
     dead_links,
+    decide,
     files,
     find,
     later_item,
@@ -130,18 +131,48 @@ def test_a_models_overview_is_marked_as_such(paper):
 
 
 def test_a_merged_story_redirects(paper):
-    old, kept = (find(paper, words).grouping.event for words in (FERRY, SALE))
-    events = paper.home.rows(Event, "news")
-    members = (*events.get(kept).members, *events.get(old).members)
-    events.update(kept, lambda event: event.but(members=members, changed_at=paper.now))
-    events.update(old, lambda event: event.but(merged_into=kept, changed_at=paper.now))
-
+    events = [find(paper, words).grouping.event for words in (FERRY, SALE)]
+    decide(paper, "merge", FERRY, SALE)
     paper.run(minutes=5)
 
+    old, kept = sorted(events, key=lambda key: not paper.home.rows(Event, "news").get(key).merged_into)
     assert f'content="0; url=../../story/{kept}/index.html"' in paper.page(f"news/story/{old}/index.html")
-    assert FERRY in paper.page(f"news/story/{kept}/index.html")
+    assert all(title in paper.page(f"news/story/{kept}/index.html") for title in (FERRY, SALE))
     assert old not in paper.page("news/all/index.html")
     assert dead_links(paper) == []
+
+
+def test_a_report_that_is_split_off_leaves_its_story(paper):
+    before = story_of(paper, SALE)
+    decide(paper, "split", SALE_AGAIN)
+    paper.run(minutes=5)
+
+    assert (SALE in paper.page(before)) != (SALE_AGAIN in paper.page(before))
+    assert all(title in paper.page("news/all/index.html") for title in (SALE, SALE_AGAIN))
+    assert dead_links(paper) == []
+
+
+def test_the_calendar_has_every_edition_of_any_schedule(room):
+    stock(
+        room,
+        editions={"daily": "08:00, 18:00", "days": "weekdays", "weekly": "sat 10:00", "monthly": "6 12:00"},
+    )
+    for days in (0, 2, 2, 2):
+        room.run(days=days)
+
+    editions = [each["id"] for each in json.loads(room.page("news/api/editions.json"))["editions"]]
+    assert {"daily/2027-01-05-1800", "weekly/2027-W01"} <= set(editions)
+    assert all(f"{each}/index.html" in room.page("news/archive/2027-01/index.html") for each in editions)
+    assert dead_links(room) == []
+
+
+def test_a_niche_whose_sources_have_never_answered_has_a_whole_but_empty_site(room):
+    room.source("Down", url=f"{room.web.url}/missing.xml")
+    room.run()
+
+    assert "Nothing here yet" in room.page("news/index.html")
+    assert not feedparser.parse(room.page("news/feed.xml")).bozo
+    assert dead_links(room) == []
 
 
 def test_a_headline_full_of_markup_stays_text_and_a_script_is_never_a_link(room):

@@ -83,7 +83,8 @@ def write_archive(press: Press, changed: Collection[str]) -> None:
     memory, say = press.memory, press.say
     notices = sorted(memory.notices.values(), key=lambda each: (each.covers_to, each.id), reverse=True)
     real = [notice for notice in notices if notice.lead]
-    editions = [found for notice in real[:FEED_EDITIONS] if (found := _shown(press, notice.id))]
+    shown = (_shown(press, notice.id) for notice in real[:FEED_EDITIONS])
+    editions = [edition for edition in shown if edition and not edition.quiet]
     news = (edition for edition in editions if not memory.notices[edition.id].review)
     memory.featured = next(news, editions[0] if editions else None)
 

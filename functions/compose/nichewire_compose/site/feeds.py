@@ -41,7 +41,6 @@ def edition_items(press: Press, editions: Iterable[Edition]) -> list[Item]:
             author=edition.title,
         )
         for edition in editions
-        if not edition.quiet
     ]
 
 

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from nichewire.clock import HOUR, MINUTE
 from nichewire.config.niche import Niche
 from nichewire.home import Home
-from nichewire.records.decision import rulings
+from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
 from nichewire_compose.editions.showing import editions_touched
 from nichewire_compose.site import ranking, standing_pages
@@ -67,7 +67,7 @@ def bring_up_to_date(home: Home, niche: Niche, memory: Memory, changes: Changes,
     editions = _write_editions(press)
     _write_stories(press)
     urgent = restyled or decided or bool(editions)
-    if news or urgent:
+    if news or decided:
         _select(press)
         write_latest(press)
     if urgent:
@@ -101,14 +101,7 @@ def _note_what_is_due(press: Press, changes: Changes, *, whole: bool) -> bool:
     memory.versions = changes.versions(still_recent=True)
     decisions = [each for each in changes.decisions if each.version != memory.decisions.get(each.id)]
     if decisions:
-        named = {key for each in decisions for key in each.materials}
-        materials = home.rows(Material, name).get_many(named)
-        due += stories_with(press, named - materials.keys())
-        withdrawn = (named - materials.keys()) & press.standing.dropped.keys()
-        memory.cards = {
-            key: card for key, card in memory.cards.items() if not card.entry.materials & withdrawn
-        }
-        due += [material.grouping.event for material in materials.values() if material.grouping]
+        due += _stories_decided_on(press, decisions)
         amended = [] if whole else [key for each in decisions for key in editions_touched(home, name, each)]
         memory.editions_due[:0] = amended
         memory.decisions = {each.id: each.version for each in changes.decisions}
@@ -120,6 +113,17 @@ def _note_what_is_due(press: Press, changes: Changes, *, whole: bool) -> bool:
     if memory.stories_due or memory.editions_due:
         memory.stories_due += _hot_without_heat(press)
     return bool(decisions)
+
+
+def _stories_decided_on(press: Press, decisions: list[Decision]) -> list[str]:
+    memory, named = press.memory, {key for each in decisions for key in each.materials}
+    materials = press.home.rows(Material, press.niche.name).get_many(named)
+    expired = named - materials.keys()
+    # The card of an expired event cannot be made again, so it goes.
+    withdrawn = expired & press.standing.dropped.keys()
+    memory.cards = {key: card for key, card in memory.cards.items() if not card.entry.materials & withdrawn}
+    events = [material.grouping.event for material in materials.values() if material.grouping]
+    return [*stories_with(press, expired), *events]
 
 
 def _hot_without_heat(press: Press) -> list[str]:
