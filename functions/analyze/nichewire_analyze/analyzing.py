@@ -10,6 +10,7 @@ from nichewire.records.analysis import Analysis, Judgement
 from nichewire.records.base import Stored
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
+from nichewire.weights import NO_LESSON, lessons
 from nichewire_analyze.demand import DemandSignals
 from nichewire_analyze.filters import cap_step
 from nichewire_analyze.rules import analyze, next_step
@@ -29,25 +30,29 @@ def analyze_waiting(home: Home, niche: Niche) -> int:
 
     def work(batch: Sequence[Material]) -> Iterator[Material]:
         standing = rulings(home.rows(Decision, niche.name).range())
+        learned = lessons(niche, standing)
         days = home.rows(Admitted, niche.name)
         keys = {material.id: _day_key(material, niche) for material in batch}
         before = days.get_many(set(keys.values())) if cap_step(niche) else {}
         admitted = dict(before)
         for material in batch:
             day = admitted.get(keys[material.id]) or Admitted(id=keys[material.id])
-            wanted = material.id in standing.restored or material.id in standing.pinned
+            wanted = standing.wants(material.id)
             source = sources.get(material.origin.source)
-            analysis, counted = analyze(material, source, niche, day.materials, unfiltered=wanted)
+            lesson = learned.get(material.origin.source, NO_LESSON)
+            analysis, counted = analyze(
+                material, source, niche, day.materials, unfiltered=wanted, lesson=lesson
+            )
             if counted:
                 admitted[day.id] = day.but(materials=(*day.materials, material.id))
-            yield _sent_on(material, demand.applied(material, analysis), niche, home.now())
+            yield _sent_on(material, demand.applied(material, analysis), niche, home.now(), wanted)
         days.put_many([day for day in admitted.values() if day is not before.get(day.id)])
 
     return drain(home, niche.name, "analyze", "analysis", work)
 
 
-def _sent_on(material: Material, analysis: Analysis, niche: Niche, now: datetime) -> Material:
-    step = next_step(material, analysis)
+def _sent_on(material: Material, analysis: Analysis, niche: Niche, now: datetime, wanted: bool) -> Material:
+    step = next_step(material, analysis, asked_for=wanted)
     if not (step and niche.chain("score")) or material.origin.signal:
         return material.but(analysis=analysis, waits_for=step)
     earlier = material.analysis.judgement if material.analysis else None

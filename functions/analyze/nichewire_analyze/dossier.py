@@ -7,6 +7,7 @@ from nichewire.models.asking import Question
 from nichewire.records.analysis import Analysis, Score, Verdict
 from nichewire.records.material import Material
 from nichewire.text.keys import fold
+from nichewire.weights import Lesson
 from nichewire_analyze.patience import Patience
 from nichewire_analyze.replies import Translated, Written
 
@@ -18,7 +19,8 @@ class Dossier:
     source: Source | None  # None if config no longer has it
     text: str
     patience: Patience
-    wanted: bool  # an editor restored or pinned it
+    wanted: bool  # an editor asked for it
+    lesson: Lesson  # what editors did with its source's items
     original: tuple[str, str]  # the ids of the first material with this title and text, and of its source
 
     verdict: Verdict | None = None

@@ -19,6 +19,7 @@ from nichewire.records.edition import Listing
 from nichewire.records.material import Material
 from nichewire.schedule import next_cutoff
 from nichewire.storage.texts import load_texts
+from nichewire.weights import NO_LESSON, lessons
 from nichewire_analyze.dossier import Dossier
 from nichewire_analyze.noting import Notebook
 from nichewire_analyze.patience import Patience, patience
@@ -67,8 +68,8 @@ class _Run:
         self._now = home.now()
         self._cutoff = _pending_cutoff(home, niche)
         self._sources = {source.key: source for source in niche.sources}
-        standing = rulings(home.rows(Decision, niche.name).range())
-        self._wanted = {*standing.restored, *standing.pinned}
+        self._standing = rulings(home.rows(Decision, niche.name).range())
+        self._lessons = lessons(niche, self._standing)
         self.notebook = Notebook(home, niche)
 
     @property
@@ -121,7 +122,8 @@ class _Run:
                 source=self._sources.get(each.origin.source),
                 text=texts[each.id],
                 patience=self._patience(each),
-                wanted=each.id in self._wanted,
+                wanted=self._standing.wants(each.id),
+                lesson=self._lessons.get(each.origin.source, NO_LESSON),
                 original=(original.material, original.source),
             )
             for each, original in zip(materials, self._originals(materials), strict=True)

@@ -8,6 +8,7 @@ from nichewire.config.sources import Source
 from nichewire.records.analysis import Analysis
 from nichewire.records.material import Material, Step
 from nichewire.text.keys import find_key, fold
+from nichewire.weights import NO_LESSON, Lesson
 from nichewire_analyze.filters import apply_filters
 from nichewire_analyze.scoring import score
 from nichewire_analyze.summary import summarise
@@ -22,6 +23,7 @@ def analyze(
     admitted: Collection[str],
     *,
     unfiltered: bool = False,
+    lesson: Lesson = NO_LESSON,
 ) -> tuple[Analysis, bool]:
     """The analysis, and whether the material takes one of the places under its source's cap.
 
@@ -31,7 +33,7 @@ def analyze(
     filtered, counted = ("", False) if unfiltered else apply_filters(niche, material, text, admitted)
     if filtered or material.origin.signal:
         return Analysis(config=niche.version, filtered=filtered), counted
-    scored = score(niche, material.title, text, source or material.origin)
+    scored = score(niche, material.title, text, source or material.origin, lesson)
     analysis = Analysis(
         config=niche.version,
         score=scored.total,
@@ -45,10 +47,10 @@ def analyze(
     return analysis, counted
 
 
-def next_step(material: Material, analysis: Analysis) -> Step | None:
-    """Backfill goes on only where a niche's first edition might need it, or as a case."""
+def next_step(material: Material, analysis: Analysis, *, asked_for: bool) -> Step | None:
+    """Backfill goes on only where a niche's first edition might need it, as a case, or for an editor."""
     recent = material.published and material.first_seen - material.published <= FIRST_EDITION_REACH
-    wanted = not material.backfill or analysis.case or (material.first_import and recent)
+    wanted = asked_for or not material.backfill or analysis.case or (material.first_import and recent)
     return "group" if wanted and not analysis.filtered else None
 
 

@@ -13,6 +13,7 @@ from nichewire.records.analysis import Part
 from nichewire.records.material import Sighting
 from nichewire.text.keys import find_key, fold
 from nichewire.text.sentences import width
+from nichewire.weights import NO_LESSON, Lesson
 
 ENTITY_POINTS = {"S": 30, "A": 15, "B": 8, "C": 3}
 MAJOR_TIERS = ("S", "A")
@@ -34,7 +35,9 @@ class Scored:
         return round(sum(part.points for part in self.parts), 1)
 
 
-def score(niche: Scoring, title: str, text: str, source: Source | Sighting) -> Scored:
+def score(
+    niche: Scoring, title: str, text: str, source: Source | Sighting, lesson: Lesson = NO_LESSON
+) -> Scored:
     """`text` is the title and lead, folded."""
     entities = [entity for entity in niche.entities if find_key((entity.name, *entity.aliases), text)]
     entities.sort(key=lambda entity: -ENTITY_POINTS[entity.tier])
@@ -48,6 +51,7 @@ def score(niche: Scoring, title: str, text: str, source: Source | Sighting) -> S
     for rule, factor, reason in (
         ("tier", TIER_FACTORS[source.tier], f"an {source.tier} source"),
         ("weight", weight, f"the source's weight is {weight:g}"),
+        ("learned", lesson.factor, lesson.reason),
     ):
         if points := round(max(0, sum(part.points for part in parts)) * (factor - 1), 1):
             parts.append(Part(rule=rule, points=points, reason=reason))

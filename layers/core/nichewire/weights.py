@@ -34,6 +34,9 @@ class Lesson:
         return f"editors kept {self.kept} and dropped {self.dropped} of its source's items: ×{self.factor:g}"
 
 
+NO_LESSON = Lesson()
+
+
 def lessons(niche: Learning, standing: Rulings) -> dict[str, Lesson]:
     """By source id."""
     if not niche.learn_weights:
