@@ -9,9 +9,9 @@ from nichewire.home import Home
 from nichewire.records.decision import Action, Decision, Rulings, Wording, rulings
 from nichewire.records.hold import WHOLE_HOME, Hold
 from nichewire.records.material import Material
-from nichewire.storage.events import resolve_events
 from nichewire.storage.ports import Span
 from nichewire.storage.rows import DEPLOYMENT, MAX_CONFLICTS
+from nichewire_cli.editing.finding import event_of, original_of
 
 DONE: dict[Action, str] = {
     "drop": "Dropped",
@@ -55,8 +55,12 @@ def decide(
     """Deciding what is already in force adds nothing to the log, and gives the earlier decision."""
     refuse_if_held(home)
     first, standing = materials[0], standing_of(home, niche)
-    is_copy = first.grouping and first.grouping.copy_of
-    if action == "restore" and is_copy and first.id not in standing.dropped and not _obstacle(first):
+    if (
+        action == "restore"
+        and original_of(first)
+        and first.id not in standing.dropped
+        and not obstacle(first)
+    ):
         action = "split"
     texts = _tidied((wording or Wording()).model_dump() | {"note": note})
     decision = Decision(
@@ -64,7 +68,7 @@ def decide(
         action=action,
         materials=tuple(material.id for material in materials),
         source=first.origin.source,
-        overrules=_obstacle(first) if action in WANTING else "",
+        overrules=obstacle(first) if action in WANTING else "",
         parted_from=_company(home, niche, first) if action == "split" else (),
         note=texts.pop("note"),
         wording=Wording(**texts),
@@ -125,7 +129,7 @@ def refuse_if_held(home: Home) -> None:
         raise Refusal(f"Nothing was changed. {hold.reason}{fix}")
 
 
-def _obstacle(material: Material) -> str:
+def obstacle(material: Material) -> str:
     """What keeps it from reaching an event, unless an editor asks for it."""
     if material.analysis and material.analysis.filtered:
         return material.analysis.filtered
@@ -137,9 +141,8 @@ def _obstacle(material: Material) -> str:
 
 
 def _company(home: Home, niche: str, material: Material) -> tuple[str, ...]:
-    events = resolve_events(home, niche, [material.grouping.event] if material.grouping else [])
-    others = [member for event in events.values() for member in event.members if member != material.id]
-    return tuple(others[:COMPANY_KEPT])
+    event = event_of(home, niche, material)
+    return tuple(key for key in (event.members if event else ()) if key != material.id)[:COMPANY_KEPT]
 
 
 def _tidied(texts: dict[str, str]) -> dict[str, str]:
@@ -160,7 +163,7 @@ def _check(decision: Decision, materials: Sequence[Material]) -> None:
         if action in (*WANTING, "edit") and material.origin.signal:
             raise Refusal(f"“{material.title}” came only from signal sources, whose items are never shown.")
         if action in (*PAIRED, "split") and not (material.grouping or material.waits_for):
-            raise Refusal(f"“{material.title}” is in no event: {_obstacle(material)}. Restore it first.")
+            raise Refusal(f"“{material.title}” is in no event: {obstacle(material)}. Restore it first.")
 
 
 def _in_force(decision: Decision, standing: Rulings) -> Decision | None:

@@ -8,7 +8,9 @@ from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.net.links import normalise, web_link
+from nichewire.records.event import Event
 from nichewire.records.material import Material
+from nichewire.storage.events import resolve_events
 
 RECENT = 1000  # materials searched for a source that carries a site which is not its own
 WRAPPING = " \t\r\n<>\"'“”"
@@ -27,6 +29,16 @@ def material_at(home: Home, niche: str, typed: str) -> Material:
     if material := find_material(home, niche, typed):
         return material
     raise Refusal(f"{niche} holds no item at {typed}. `nichewire why {niche} URL` says what became of it.")
+
+
+def event_of(home: Home, niche: str, material: Material) -> Event | None:
+    named = [material.grouping.event] if material.grouping else []
+    return next(iter(resolve_events(home, niche, named).values()), None)
+
+
+def original_of(material: Material) -> str:
+    """What it is folded under as a copy, or empty. One that was split off is a voice of its own again."""
+    return material.grouping.copy_of if material.grouping and material.grouping.participant else ""
 
 
 def typed_link(typed: str) -> str:

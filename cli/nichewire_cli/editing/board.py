@@ -1,0 +1,126 @@
+"""What an editor's board lists: the day's candidates by event, folded copies, cases and the trash."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from nichewire.clock import DAY
+from nichewire.config.niche import Niche
+from nichewire.home import Home
+from nichewire.records.decision import Rulings, Wording
+from nichewire.records.material import Material
+from nichewire.storage.events import resolve_events
+from nichewire.text.keys import fold
+from nichewire_cli.editing.figures import LONGEST_PERIOD, bounds, period
+from nichewire_cli.editing.finding import original_of
+from nichewire_compose.editions.archive import last_of_the_news, latest_listings
+
+MOST_READ = 1500
+TRASH_KEEPS = 30 * DAY
+UNEDITED = Wording()
+
+
+@dataclass(frozen=True)
+class Sieve:
+    """An empty field lets everything through."""
+
+    score: float = 0
+    category: str = ""
+    source: str = ""  # its id
+    trigger: str = ""  # its category
+    words: str = ""
+    day: date | None = None
+
+    def passes(self, material: Material, standing: Rulings) -> bool:
+        return (
+            material.score >= self.score
+            and self.category in ("", category_of(material, standing))
+            and (not self.source or any(seen.source == self.source for seen in material.sightings))
+            and (not self.trigger or self.trigger in triggers_of(material))
+            and (
+                not self.words
+                or fold(self.words) in fold(f"{headline_of(material, standing)} {material.title}")
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Card:
+    material: Material
+    others: tuple[Material, ...] = ()  # the other reports of its event or, for a copy, its original
+
+
+def of_the_day(home: Home, niche: Niche, day: date | None) -> list[Material]:
+    """Without a day: the latest 24 hours that had any news, and all since the last edition."""
+    rows = home.rows(Material, niche.name)
+    if day:
+        return list(rows.timeline(*bounds(niche, day), newest_first=True, limit=MOST_READ))
+    newest = next(rows.timeline(newest_first=True, limit=1), None)
+    if newest is None:
+        return []
+    last = last_of_the_news(latest_listings(home, niche.name))
+    since = min(newest.at - DAY, last.covers_to if last else newest.at)
+    return list(rows.timeline(since, newest_first=True, limit=MOST_READ))
+
+
+def candidates(home: Home, niche: str, materials: Iterable[Material], standing: Rulings) -> list[Card]:
+    """One card for each event: pinned first, then those that a model selected, then by score."""
+    kept = [each for each in materials if not (is_stopped(each) or each.id in standing.dropped)]
+    kept = [each for each in kept if not each.origin.signal]
+    kept.sort(key=lambda each: (each.id not in standing.pinned, bool(original_of(each)), *_merit(each)))
+    today = resolve_events(home, niche, (each.grouping.event for each in kept if each.grouping))
+    events = defaultdict(list)
+    for material in kept:
+        event = material.grouping and today.get(material.grouping.event)
+        events[event.id if event else f"alone {material.id}"].append(material)
+    return [Card(best, tuple(others)) for best, *others in events.values()]
+
+
+def stopped(materials: Iterable[Material], standing: Rulings) -> list[Card]:
+    return [Card(each) for each in materials if is_stopped(each) and each.id not in standing.dropped]
+
+
+def copies(home: Home, niche: str, materials: Iterable[Material], standing: Rulings) -> list[Card]:
+    folded = [each for each in materials if original_of(each) and each.id not in standing.dropped]
+    found = home.rows(Material, niche).get_many(set(map(original_of, folded)))
+    return [Card(each, (found[key],) if (key := original_of(each)) in found else ()) for each in folded]
+
+
+def cases(home: Home, niche: Niche, standing: Rulings) -> list[Material]:
+    """All that were marked by hand, and those that the niche's rule marked in the days that are added up."""
+    days, _ = period(home, niche, LONGEST_PERIOD)
+    keys = dict.fromkeys([*standing.cases, *(key for day in reversed(days) for key in day.cases)])
+    kept = [key for key in keys if key not in standing.dropped][: MOST_READ // 3]
+    return sorted(home.rows(Material, niche.name).get_many(kept).values(), key=lambda each: each.at)[::-1]
+
+
+def trash(home: Home, niche: str, standing: Rulings, now: datetime) -> list[Material]:
+    """The latest drop first. What leaves the trash stays dropped."""
+    recent = [each for each in standing.dropped.values() if now - each.at <= TRASH_KEEPS]
+    keys = [each.materials[0] for each in sorted(recent, key=lambda each: each.id, reverse=True)]
+    return list(home.rows(Material, niche).get_many(keys[:MOST_READ]).values())
+
+
+def is_stopped(material: Material) -> bool:
+    stays_out = not (material.grouping or material.waits_for)
+    return bool(stays_out or material.parked or (material.analysis and material.analysis.filtered))
+
+
+def headline_of(material: Material, standing: Rulings) -> str:
+    written = material.analysis.headline if material.analysis else ""
+    return standing.edits.get(material.id, UNEDITED).headline or written or material.title
+
+
+def category_of(material: Material, standing: Rulings) -> str:
+    found = material.analysis.category if material.analysis else ""
+    return standing.edits.get(material.id, UNEDITED).category or found
+
+
+def triggers_of(material: Material) -> list[str]:
+    parts = material.analysis.parts if material.analysis else ()
+    return [part.reason.partition(': "')[0] for part in parts if part.rule == "trigger"]
+
+
+def _merit(material: Material) -> tuple[bool, float]:
+    return not (material.analysis and material.analysis.selected), -material.score

@@ -1,0 +1,128 @@
+"""A replay from end to end, and what an editor is told of it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from nichewire.config.niche import Niche
+from nichewire.home import Home
+from nichewire.records.edition import Edition
+from nichewire.records.material import Material
+from nichewire_cli.editing.replay.comparing import Change, changes
+from nichewire_cli.editing.replay.history import History, read_history
+from nichewire_cli.editing.replay.running import Run
+from nichewire_cli.editing.wording import counted
+
+Differences = dict[str, list[Change]]  # by edition
+
+
+@dataclass(frozen=True)
+class Replay:
+    forecast: dict[str, Edition] = field(default_factory=dict)  # what the changed config makes
+    editions: Differences = field(default_factory=dict)  # from what the live config makes
+    drift: int = 0  # differences between what the live config makes and what was published
+    calls: Counter[str] = field(default_factory=Counter)  # by step: the paid ones that the change needs
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        if not self.editions:
+            return "There is no edition to replay yet."
+        kinds = Counter(change.kind for each in self.editions.values() for change in each)
+        if not kinds:
+            return f"No difference in {counted(len(self.editions), 'edition')}."
+        told = ", ".join(
+            f"{count} {kind if count == 1 else kind[:-1]}" for kind, count in sorted(kinds.items())
+        )
+        differing = sum(map(bool, self.editions.values()))
+        return f"{differing} of {counted(len(self.editions), 'edition')} would differ: {told}."
+
+
+def replay(
+    home: Home,
+    live: Niche,
+    changed: Niche,
+    days: int = 7,
+    *,
+    spend: bool = False,
+    show: Callable[[str], None] = lambda _: None,
+) -> Replay:
+    """It writes nothing to `home` but, with `spend`, the receipts of the calls that it makes."""
+    history = read_history(home, live.name, days)
+    if history is None:
+        return Replay()
+    with closing(Run(home, history, live, live, spend=False)) as control:
+        made = control.play(show)
+    drift = sum(map(len, _differences(history.editions, made).values()))
+    notes = list(_drift_notes(history, live, drift))
+    if changed.version == live.version:
+        return Replay(made, _differences(made, made), drift, notes=notes)
+    with closing(Run(home, history, live, changed, spend=spend)) as trial:
+        # What the live config lacks too, as after an outage, is not the change's doing.
+        trial.home.unanswered.update(control.home.unanswered)
+        forecast = trial.play(show)
+        editions = _with_reasons(trial.home, live.name, _differences(made, forecast))
+    calls = Counter(order.step for order in trial.home.needed)
+    return Replay(forecast, editions, drift, calls, [*_change_notes(live, changed, calls), *notes])
+
+
+def _differences(before: Mapping[str, Edition], after: Mapping[str, Edition]) -> Differences:
+    both = sorted({**before, **after}.values(), key=lambda edition: (edition.covers_to, edition.id))
+    return {each.id: list(changes(before.get(each.id), after.get(each.id))) for each in both}
+
+
+def _with_reasons(scratch: Home, niche: str, editions: Differences) -> Differences:
+    found = scratch.rows(Material, niche).get_many(
+        {each.material for part in editions.values() for each in part}
+    )
+
+    def reason(edition: str, material: Material | None) -> str:
+        if material is None:
+            return "its source is no longer read"
+        if material.analysis and material.analysis.filtered:
+            return f"it is filtered: {material.analysis.filtered}"
+        placement = material.placement
+        if placement and placement.edition != edition:
+            return f"it is in {placement.edition}" if placement.shown_as else ""
+        return placement.reason if placement else ""
+
+    return {
+        key: [replace(each, reason=each.reason or reason(key, found.get(each.material))) for each in part]
+        for key, part in editions.items()
+    }
+
+
+def _change_notes(live: Niche, changed: Niche, calls: Counter[str]) -> Iterator[str]:
+    if calls:
+        steps = ", ".join(f"{count} to {step}" for step, count in calls.most_common())
+        yield (
+            f"This change needs at least {counted(calls.total(), 'paid call')} ({steps}), and their "
+            "answers may lead to more. None was made, so those items are replayed by rule, as not judged."
+        )
+    known = {source.key for source in live.sources if source.enabled}
+    if new := [source.label for source in changed.sources if source.enabled and source.key not in known]:
+        yield f"A replay reads no source, so it has nothing of: {', '.join(new)}."
+    if (changed.backfill_hours, changed.fetch_articles) != (live.backfill_hours, live.fetch_articles):
+        yield "Items are replayed as collected, so backfill_hours and fetch_articles have no effect here."
+
+
+def _drift_notes(history: History, live: Niche, drift: int) -> Iterator[str]:
+    if not drift:
+        return
+    replayed = [history.materials[key] for key in history.arrivals]
+    older = sum(bool(each.analysis and each.analysis.config != live.version) for each in replayed)
+    causes = {
+        "editions made under an earlier config": sum(
+            each.config != live.version for each in history.editions.values()
+        ),
+        "items scored under an earlier config": older,
+        "items that their sources have revised": sum(bool(each.revision) for each in replayed),
+        "items that a better source took over": sum(each.origin.seen > each.first_seen for each in replayed),
+    }
+    known = "; ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count)
+    yield (
+        "Replayed under the live config, these editions differ from those published in "
+        f"{counted(drift, 'place')}{f' ({known})' if known else ''}. A change is compared with that replay, "
+        "so none of this counts as its effect."
+    )

@@ -1,0 +1,44 @@
+from nichewire.config.snapshot import live_niche
+from nichewire_cli.editing.status import status_of
+from tests.harbour import first_morning
+
+
+def test_status_shows_the_config_the_budget_and_both_editions(room):
+    first_morning(room)
+
+    [row] = room.command("status", "--json").rows
+
+    assert (row["ok"], row["config"]) == (True, live_niche(room.home, "news").version)
+    assert row["last_edition"]["id"] == "daily/2027-01-04"
+    assert row["next_edition"] == {"id": "daily/2027-01-05", "at": "2027-01-05T08:00:00Z"}
+    assert "calls_per_day 0 of 2,000" in room.command("status", "news").out
+
+
+def test_a_failing_source_and_a_rejected_config_are_each_named_once(room):
+    first_morning(room)
+    room.source("Broken", url=f"{room.web.url}/nothing")
+    for _ in range(5):
+        room.run(hours=7)
+    room.write("niches/news/triggers.yaml", "trigers: []")
+    room.write("niches/other/niche.yaml", "title: No sources")
+    room.run(minutes=5)
+
+    ran = room.command("status", "--json")
+
+    news, other = ran.rows
+    assert ran.code == 1
+    assert ["triggers.yaml:1" in news["troubles"][0], "Broken is failing" in news["troubles"][1]] == [
+        True,
+        True,
+    ]
+    assert len(news["troubles"]) == 2
+    assert "It cannot run" in other["troubles"][0]
+
+
+def test_a_late_edition_needs_a_person_only_where_runs_are_unattended(room):
+    first_morning(room)
+    room.now = room.now.replace(day=6)
+    niche = live_niche(room.home, "news")
+
+    assert status_of(room.home, niche, unattended=False).troubles == []
+    assert "daily/2027-01-05 is 25 h late" in status_of(room.home, niche, unattended=True).troubles[0]
