@@ -1,0 +1,1 @@
+"""Each module holds the pages and forms of one part of the desk."""

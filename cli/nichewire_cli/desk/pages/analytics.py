@@ -1,0 +1,68 @@
+"""Charts over a period: of the scores, and of the whole pipeline."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import get_args
+
+from flask import Blueprint, render_template
+
+from nichewire.weights import lessons
+from nichewire_cli.desk.charts import Chart, chart
+from nichewire_cli.desk.visit import chosen_days, visit
+from nichewire_cli.editing import trends
+from nichewire_cli.editing.figures import BAND, CostBy, DayFigures, period, total
+
+pages = Blueprint("analytics", __name__)
+
+LINES = 12
+
+
+@pages.get("/scoring")
+def scoring() -> str:
+    this = visit()
+    days, missing = period(this.home, this.niche, chosen_days())
+    bands, tallies = trends.summed(days, lambda day: day.bands), trends.by_source(days)
+    scored = [(each, tallies[each.key]) for each in this.niche.sources if each.key in tallies]
+    return render_template(
+        "scoring.html",
+        days=chosen_days(),
+        missing=missing,
+        all=total(day.all for day in days),
+        spread=chart({str(low): bands[low] for low in range(0, 100, BAND)}),
+        tones=dict(trends.summed(days, lambda day: day.tones).most_common()),
+        heating=trends.shifts(days, lambda day: day.categories)[:LINES],
+        sources=sorted((each for each in scored if each[1].scored), key=lambda each: -(each[1].mean or 0)),
+        lessons=lessons(this.niche, this.standing),
+    )
+
+
+@pages.get("/analytics")
+def analytics() -> str:
+    this = visit()
+    days, missing = period(this.home, this.niche, chosen_days())
+    hours = trends.summed(days, lambda day: day.hours)
+    costs = {by: trends.costs(days, by) for by in get_args(CostBy)}
+    labels = {source.key: source.label for source in this.niche.sources} | {"": "No one source"}
+    return render_template(
+        "analytics.html",
+        days=chosen_days(),
+        missing=missing,
+        all=total(day.all for day in days),
+        funnel=trends.funnel(days),
+        items=_daily(days, lambda day: day.all.items),
+        means=_daily(days, lambda day: day.all.mean),
+        hours=chart({f"{hour:02}:00": hours[hour] for hour in range(24)}),
+        terms=trends.rising_terms(days)[:LINES],
+        spent=list(costs["step"].values()),
+        costs={
+            by: [(labels.get(name, name) if by == "source" else name, each) for name, each in lines.items()][
+                :LINES
+            ]
+            for by, lines in costs.items()
+        },
+    )
+
+
+def _daily(days: list[DayFigures], value: Callable[[DayFigures], float | None]) -> Chart:
+    dates = (date.fromisoformat(day.id) for day in days)
+    return chart({f"{each.day} {each:%b}": value(day) for each, day in zip(dates, days, strict=True)})

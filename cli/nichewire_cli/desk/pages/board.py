@@ -1,0 +1,143 @@
+"""The board, and the decisions that are made on it."""
+
+from datetime import date
+from typing import cast, get_args
+
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from nichewire.errors import Refusal
+from nichewire.home import Wake
+from nichewire.records.decision import Action, Wording
+from nichewire.records.material import Material
+from nichewire_cli.delivering import current_niche, send_now, wake_now
+from nichewire_cli.desk.visit import Visit, visit
+from nichewire_cli.editing import board as lists
+from nichewire_cli.editing import deciding
+from nichewire_cli.editing.board import Card, Sieve
+from nichewire_cli.editing.finding import material_at
+from nichewire_cli.editing.wording import counted
+from nichewire_compose.delivery.corrections import amend_sent
+from nichewire_compose.editions.archive import last_of_the_news, latest_listings
+from nichewire_compose.editions.news import draft_edition
+from nichewire_compose.editions.showing import shown_edition
+
+pages = Blueprint("board", __name__)
+
+PER_PAGE = 40
+DECISIONS_SHOWN = 200
+
+
+@pages.get("/")
+def board() -> str:
+    this, asked = visit(), request.args
+    home, niche = this.home, this.niche
+    sieve = Sieve(
+        score=asked.get("score", 0.0, type=float),
+        day=asked.get("day", type=date.fromisoformat),
+        **{name: asked.get(name, "") for name in ("category", "source", "trigger", "words")},
+    )
+    view, page = asked.get("view", "candidates"), max(1, asked.get("page", 1, type=int))
+    read = _read(this, view, sieve)
+    cards = _cards(this, view, [each for each in read if sieve.passes(each, this.standing)])
+    last = last_of_the_news(latest_listings(home, niche.name))
+    # On the morning of an edition the editor checks it, and later in the day the next one.
+    fresh = last and home.now().astimezone(niche.zone).date() == last.published.astimezone(niche.zone).date()
+    pane = asked.get("pane") or ("latest" if fresh else "draft")
+    latest = last and pane == "latest" and shown_edition(home, niche.name, last.id, this.standing)
+    return render_template(
+        "board.html",
+        view=view,
+        sieve=sieve,
+        cards=cards[(page - 1) * PER_PAGE : page * PER_PAGE],
+        count=len(cards),
+        page=page,
+        more=len(cards) > page * PER_PAGE,
+        cut_short=len(read) >= lists.MOST_READ,
+        categories=sorted(
+            {*niche.categories, *(lists.category_of(each, this.standing) for each in read)} - {""}
+        ),
+        last=last,
+        pane="latest" if latest else "draft",
+        edition=latest or draft_edition(home, niche),
+    )
+
+
+def _read(this: Visit, view: str, sieve: Sieve) -> list[Material]:
+    if view == "trash":
+        found = lists.trash(this.home, this.name, this.standing, this.home.now())
+    elif view == "cases":
+        found = lists.cases(this.home, this.niche, this.standing)
+    else:
+        return lists.of_the_day(this.home, this.niche, sieve.day)
+    return [each for each in found if sieve.day in (None, each.at.astimezone(this.niche.zone).date())]
+
+
+def _cards(this: Visit, view: str, materials: list[Material]) -> list[Card]:
+    if view in ("trash", "cases"):
+        return [Card(material) for material in materials]
+    if view == "stopped":
+        return lists.stopped(materials, this.standing)
+    return (lists.copies if view == "copies" else lists.candidates)(
+        this.home, this.name, materials, this.standing
+    )
+
+
+@pages.post("/decide")
+def decide() -> ResponseReturnValue:
+    this, form = visit(), request.form
+    if form["action"] not in get_args(Action):
+        abort(400)
+    # Only what the editor changed is theirs. The rest goes on following the source and the model.
+    typed = {name: form.get(name, "") for name in Wording.model_fields}
+    wording = {
+        name: text for name, text in typed.items() if text.split() != form.get(f"old_{name}", "").split()
+    }
+    with this.desk.target.turn():
+        materials = [material_at(this.home, this.name, key) for key in form.getlist("item")]
+        if not materials:
+            raise Refusal("Tick two items first.")
+        action, note = cast(Action, form["action"]), form.get("note", "")
+        logged = deciding.decide(
+            this.home, this.name, action, materials, this.desk.who, Wording(**wording), note
+        )
+    return this.done(f"{logged}.", undo=logged.decision.number)
+
+
+@pages.post("/undo")
+def undo() -> ResponseReturnValue:
+    this = visit()
+    with this.desk.target.turn():
+        logged = deciding.undo(this.home, this.name, request.form.get("number", type=int), this.desk.who)
+    return this.done(f"Undone. {logged}.")
+
+
+@pages.get("/decisions")
+def decisions() -> str:
+    log = deciding.latest_decisions(visit().home, visit().name, DECISIONS_SHOWN)
+    return render_template(
+        "decisions.html", log=log, done=deciding.DONE, cut_short=len(log) == DECISIONS_SHOWN
+    )
+
+
+@pages.post("/publish")
+def publish() -> ResponseReturnValue:
+    """What the next tick would do about the decisions, then what `nichewire correct` does."""
+    this = visit()
+    target = this.desk.target
+    with target.turn():
+        deciding.refuse_if_held(this.home)
+        niche = current_niche(target, this.name)
+        for stage in ("analyze", "group", "compose"):
+            wake_now(target, stage, Wake(niche=niche.name, hurry=True))
+        queued, offers = amend_sent(this.home, niche, send=False)
+        if queued and not send_now(target, niche, queued):
+            raise Refusal("The site is up to date, but not every message was edited. See Attention.")
+    said = ["The stack is applying the decisions." if target.stack else "The site is up to date."]
+    said += [f"Edited {counted(len(queued), 'sent message')}."] * bool(queued)
+    if offers:
+        channels = ", ".join(sorted({offer.channel for offer in offers}))
+        said.append(
+            f"{channels} cannot edit a message. `nichewire correct {niche.name} --send` sends a correction."
+        )
+    return this.done(" ".join(said))

@@ -1,0 +1,190 @@
+from datetime import timedelta
+
+import pytest
+from lxml import html
+
+from nichewire.config.snapshot import live_niche
+from nichewire.records.decision import Decision
+from nichewire.records.outbox import Delivery
+from nichewire.records.receipt import Receipt
+from nichewire_cli.editing import figures, trends
+from nichewire_cli.editing.finding import material_at
+from tests.harbour import ARCHIVE, CASINO, COPY, FERRY, SALE, TRIGGERS, first_morning, links, rule
+from tests.newsroom import MONDAY, item, rss
+
+PAGES = ["", "?pane=draft", "scoring", "tuning", "sources", "analytics", "decisions", "attention"]
+
+
+def headlines(desk, query=""):
+    found = html.fromstring(desk.get(query).text).cssselect("#cards .headline")
+    return [each.text.split()[0] for each in found]
+
+
+def value(reply, name):
+    return html.fromstring(reply.text).cssselect(f"[name={name}]")[0].get("value")
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"host": "evil.example"},
+        {"host": "127.0.0.1.evil.example"},
+        {"origin": "http://127.0.0.1:1"},
+        {"origin": "null"},
+        {"sec-fetch-site": "same-site"},
+        {"sec-fetch-site": "cross-site"},
+    ],
+)
+def test_a_request_from_another_origin_changes_nothing_even_with_the_token(room, desk, headers):
+    assert desk.post("decide", data={"action": "drop", "item": SALE}, headers=headers).status_code == 403
+    assert list(room.home.rows(Decision, "news").range()) == []
+
+
+@pytest.mark.parametrize("prefix", ["", "/", "/wrong", "/%C3%A9"])
+def test_a_request_with_no_token_changes_and_learns_nothing(room, desk, prefix):
+    root = f"http://127.0.0.1:{desk.base_url.port}{prefix}"
+    replies = [
+        desk.get(f"{root}/"),
+        desk.post(f"{root}/niche/news/decide", data={"action": "drop", "item": SALE}),
+    ]
+
+    assert [reply.status_code for reply in replies] == [403, 403]
+    assert list(room.home.rows(Decision, "news").range()) == []
+
+
+def test_a_hostile_headline_stays_text_on_every_page(room, desk):
+    room.feed(
+        "Evil",
+        item('Trust buys &lt;script&gt;alert(1)&lt;/script&gt; "><img src=x>', "https://e.example/1"),
+    )
+    room.sources["Evil"]["name"] = "<i>Evil</i>"
+    room.configure()
+    room.run(minutes=5)
+    rule(room, "pin", "https://e.example/1", note="<script>")
+
+    for page in [*PAGES, "why?item=e.example/1", "why?item=e.example/<script>", '?words="><i>']:
+        reply = desk.get(page)
+        assert reply.status_code == 200, page
+        assert not html.fromstring(reply.text).cssselect("body script, main img, i"), page
+        assert "default-src 'none'" in reply.headers["content-security-policy"]
+
+
+def test_the_board_filters_and_lists_copies_cases_and_thirty_days_of_trash(room, desk):
+    coast = material_at(room.home, "news", FERRY).origin.source
+    assert len(headlines(desk)) == 6
+    assert headlines(desk, "?trigger=wildlife&words=PUFFIN") == ["Puffins"]
+    assert headlines(desk, f"?source={coast}&score=25") == ["Skerry", "Ferry"]
+    assert headlines(desk, "?day=2027-01-03") == []
+    assert headlines(desk, "?day=junk&score=x&page=-1") == headlines(desk)
+    assert (headlines(desk, "?view=copies"), headlines(desk, "?view=stopped")) == (["Quay"], ["Floating"])
+
+    for action, url in (("case", ARCHIVE), ("drop", COPY), ("drop", CASINO)):
+        desk.post("decide", data={"action": action, "item": url})
+    desk.post("decide", data={"action": "edit", "item": FERRY, "category": "Travel"})
+    assert headlines(desk, "?category=Travel") == ["Ferry"]
+    assert headlines(desk, "?view=trash") == ["Floating", "Quay"]
+
+    room.now += timedelta(days=31)
+    assert (headlines(desk, "?view=trash"), headlines(desk, "?view=cases")) == ([], ["How"])
+
+
+def test_publish_now_mends_the_site_without_a_tick(room, desk):
+    lead = links(room.daily())[0]
+    desk.post("decide", data={"action": "drop", "item": lead})
+
+    assert "The site is up to date" in desk.post("publish").text
+    assert lead not in links(room.daily())
+
+
+def test_a_bad_edit_is_explained_and_what_was_typed_is_kept(desk):
+    form = {"version": value(desk.get("tuning"), "version"), "triggers.1.weight": "500"}
+
+    reply = desk.post("tuning", data=form)
+
+    assert (reply.status_code, "triggers.yaml:7" in reply.text, 'value="500"' in reply.text) == (
+        422,
+        True,
+        True,
+    )
+
+
+def test_a_change_that_someone_overtook_is_not_saved(room, desk):
+    form = {"version": value(desk.get("tuning"), "version"), "triggers.0.weight": "5"}
+    proposal = value(desk.post("tuning", data=form), "proposal")
+    room.write("niches/news/triggers.yaml", theirs := TRIGGERS.replace("25", "26"))
+
+    assert "someone else" in desk.post("save", data={"proposal": proposal}).text
+    assert "someone else" in desk.post("tuning", data=form).text
+    assert (room.folder / "niches/news/triggers.yaml").read_text() == theirs
+
+
+def test_a_prompt_is_saved_as_the_niches_own_and_no_other_file_can_be_reached(room, desk):
+    form = {"version": value(desk.get("file/prompts/score.md"), "version"), "text": "Be harsh.\r\n"}
+    desk.post("save", data={"proposal": value(desk.post("file/prompts/score.md", data=form), "proposal")})
+    room.run(minutes=5)
+
+    assert live_niche(room.home, "news").prompts == {"score": "Be harsh."}
+    assert desk.post("file/..%2F..%2F.env", data=form).status_code == 404
+
+
+def test_a_source_is_previewed_from_its_site_and_then_added(room, desk, web):
+    web.serve("/gull.xml", rss(item("Gulls nest on the harbour crane", "https://gull.example/1")))
+    site = web.serve(
+        "/gull/", '<html><link rel="alternate" type="application/rss+xml" href="/gull.xml"></html>'
+    )
+
+    preview = desk.post("sources", data={"url": site, "name": "Gull", "tier": "official"})
+    assert "Gulls nest" in preview.text
+    desk.post("sources/add", data={"proposal": value(preview, "proposal")})
+    room.run(minutes=5)
+
+    assert material_at(room.home, "news", "gull.example/1").origin.tier == "official"
+    assert "already reads this address" in desk.post("sources", data={"url": site}).text
+
+
+def test_receipts_and_deliveries_that_need_a_person_can_be_settled(room, desk):
+    doubt = Receipt(
+        id="r", service="main", step="score", items=("a",), at=room.now, state="unknown", repeat=True
+    )
+    room.home.rows(Receipt, "news").put(doubt)
+    room.home.rows(Delivery, "news").put(
+        Delivery(id="hook/1", channel="hook", what="edition", at=room.now, state="unknown")
+    )
+    page = desk.get("attention").text
+    assert "May have been charged" in page
+    assert "May not have arrived" in page
+
+    desk.post("release", data={"receipt": "r"})
+    desk.post("resend", data={"delivery": "hook/1", "dismiss": "yes"})
+
+    assert "All is well" in desk.get("attention").text
+
+
+def test_the_funnel_and_the_costs_add_up_and_a_late_item_reaches_a_settled_day(room, web):
+    room.configure(deliver=[{"kind": "webhook", "url": "${HOOK}"}], backfill_hours=500)
+    (room.folder / ".env").write_text(f"HOOK={web.serve('/hook', 'ok')}")
+    first_morning(room)
+    paid = Receipt(
+        id="r", service="m", step="score", items=("a", "b"), sources=("x", "y"), at=room.now, cost=0.5
+    )
+    room.home.rows(Receipt, "news").put(paid)
+    room.run(days=4)
+    niche = live_niche(room.home, "news")
+
+    days, missing = figures.period(room.home, niche, 7)
+    assert (list(trends.funnel(days).values()), missing) == ([9, 8, 6, 5, 5], 0)
+    assert {name: each.cost for name, each in trends.costs(days, "source").items()} == {"x": 0.25, "y": 0.25}
+
+    room.feed("Late", item("A late report of the storm", "https://late.example/1"))
+    room.run(minutes=5)
+    list(figures.catch_up(room.home, niche))
+    assert trends.funnel(figures.period(room.home, niche, 7)[0])["Collected"] == 10
+
+
+def test_a_term_rises_only_against_its_usual_share():
+    def day(**terms):
+        return figures.DayFigures(id="", at=MONDAY, zone="UTC", passed=100, terms=terms)
+
+    days = [day(the=60, storm=1)] * 5 + [day(the=70, storm=9, gull=1)] * 2
+
+    assert [(each.name, each.count, each.usual) for each in trends.rising_terms(days)] == [("storm", 18, 2)]
