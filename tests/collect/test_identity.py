@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from nichewire.records.material import Material
+from nichewire.records.tombstone import Tombstone
 from nichewire_collect.revisions import MAX_REVISIONS
 from tests.collect.polls import PROSE, poll, text_of, titles
 from tests.newsroom import MONDAY, item
@@ -135,3 +137,12 @@ def test_a_click_counter_is_stored_as_the_link_that_it_stands_for(room):
     )
     room.feed("A", item("Ferry", "https://proxy.example/~r/1").replace("</item>", original))
     assert [each.url for each in poll(room)] == [f"{SITE}/1"]
+
+
+def test_an_expired_material_does_not_come_back(room):
+    room.feed("A", item("Ferry", f"{SITE}/1", None))
+    [material] = poll(room)
+    room.home.rows(Tombstone, "news").put(Tombstone(id=material.id))
+    room.home.rows(Material, "news").delete([material.id])
+    room.feed("A", item("Ferry, retitled", f"{SITE}/1", None), item("Pier", f"{SITE}/2", None))
+    assert titles(room, hours=3) == ["Pier"]

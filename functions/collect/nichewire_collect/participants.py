@@ -1,5 +1,6 @@
 """Whose voice an entry is: the source's owner, else the posting account, else the publishing site."""
 
+import threading
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from urllib.parse import urlsplit
@@ -26,6 +27,8 @@ HOSTS_OF_MANY = frozenset(
         "example.net",
     ]
 )
+
+_first_use = threading.Lock()  # or every thread of a first poll would load the list for itself
 
 
 def site(url: str) -> str:
@@ -60,7 +63,8 @@ def _is_machine(host: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _domain(host: str) -> str:
-    domain: str | None = None if _is_machine(host) else _suffixes().privatesuffix(host)
+    with _first_use:
+        domain: str | None = None if _is_machine(host) else _suffixes().privatesuffix(host)
     return host if domain is None or domain in HOSTS_OF_MANY else domain
 
 

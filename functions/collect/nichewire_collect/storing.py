@@ -12,6 +12,7 @@ from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.records.material import Material
 from nichewire.records.source import LastEntries
+from nichewire.records.tombstone import Tombstone
 from nichewire.storage.rows import MAX_CONFLICTS
 from nichewire.storage.texts import load_texts, save_texts, texts_key
 from nichewire_collect.dates import Dates
@@ -110,6 +111,11 @@ def _store(
                 if known[key] is not old:
                     is_new = not old or len(old.sightings) < len(known[key].sightings)
                     changed.append((known[key], _arrival(poll, entry) if is_new else None))
+        # A feed may list an item for longer than its material is kept.
+        expired = home.rows(Tombstone, niche.name).get_many(
+            each.id for each, _ in changed if not each.version
+        )
+        changed = [pair for pair in changed if pair[0].id not in expired]
         if not texts_saved and any(material.text_key == poll.text_key for material, _ in changed):
             save_texts(home.bucket, poll.text_key, texts)
             texts_saved = True

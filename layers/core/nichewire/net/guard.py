@@ -7,6 +7,7 @@ nor a second answer from DNS can lead inward.
 import ipaddress
 import socket
 import ssl
+import threading
 import time
 from collections.abc import Iterable
 from functools import cache
@@ -20,6 +21,8 @@ from nichewire.errors import Refusal
 Endpoint = tuple[str, int]
 
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+_first_use = threading.Lock()  # or every thread of a first poll would load the certificates for itself
 
 
 def endpoint(url: str) -> Endpoint:
@@ -45,7 +48,8 @@ class GuardedTransport(httpx.HTTPTransport):
     def __init__(self, named: frozenset[Endpoint], seconds: float) -> None:
         # httpx has no setting for the network backend, so this builds the pool that its parent would.
         backend = _GuardedBackend(named, time.monotonic() + seconds)
-        self._pool = httpcore.ConnectionPool(ssl_context=_tls(), network_backend=backend)
+        with _first_use:
+            self._pool = httpcore.ConnectionPool(ssl_context=_tls(), network_backend=backend)
 
 
 @cache
