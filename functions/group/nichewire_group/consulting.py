@@ -1,7 +1,7 @@
 """The models that grouping can use, through receipts and budgets: embeddings, a judge and a reviewer."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
@@ -87,7 +87,7 @@ def add_meanings(
     wanted: list[tuple[Report, Item]] = []
     for report, lead in zip(reports, leads, strict=True):
         text = f"{report.facts.title[:LONGEST_TITLE]}\n{lead[:LONGEST_LEAD]}".strip()
-        report.facts = replace(report.facts, language=language_of(text, report.facts.language))
+        report.facts = report.facts._replace(language=language_of(text, report.facts.language))
         if text and report.id not in unpaid:
             wanted.append((report, Item(report.id, text, report.facts.source)))
     for (report, _), outcome in zip(wanted, embed(home, niche, [item for _, item in wanted]), strict=True):

@@ -3,7 +3,6 @@
 import io
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 from itertools import pairwise
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -18,7 +17,6 @@ from nichewire_group.matching.reports import Facts, Report
 from nichewire_group.matching.terms import Vector
 
 FORMAT = 1  # raise it when terms are made differently, and every snapshot is built anew
-FACTS = [field.name for field in fields(Facts)]
 
 
 class Mark(Record):
@@ -54,7 +52,7 @@ def _arrays(memory: Memory, mark: Mark) -> Iterator[tuple[str, NDArray[Any]]]:
     embedded = [report for report in reports if report.meaning is not None][-RECENT_REPORTS:]
     meanings = [report.meaning for report in embedded if report.meaning is not None]
     plain = {
-        "reports": [[report.copy_of, *(getattr(report.facts, name) for name in FACTS)] for report in reports],
+        "reports": [[report.copy_of, *report.facts] for report in reports],
         "events": [
             [
                 event.id,

@@ -11,12 +11,10 @@ from nichewire_group.matching.reports import Report, shared_text
 
 NEAREST_REPORTS = 24
 NEAREST_EVENTS = 4
-LEAST_VOTES = 0.3  # of the best candidate's
+LEAST_VOTES = 0.3  # of the best candidate's, in the search and again in likeness
 LEAST_LIKENESS = 0.12
-COPY = 0.7  # of a lead, word for word
+WORTH_ALIGNING = 0.3  # the cosine from which two leads are compared word for word
 USUAL_GAP = 24  # hours, assumed where a date is not known
-EVERYWHERE = 3  # events whose titles use a word
-ESTABLISHED = 3  # reports; from here an event's centroid says more than any one headline
 # Beyond three reports an event the niche is simply busy. Unbounded, joins would argue for more joins.
 BUSIEST = log(3)
 
@@ -76,7 +74,7 @@ class Candidate:
     nearest: Report  # its member that is most like the report
     evidence: JoinEvidence
     copied: float  # how much of the lead is that member's
-    objection: str  # why no likeness may join them, or empty
+    objection: str = ""  # why no likeness may join them, or empty
     chance: float = 0
 
 
@@ -91,15 +89,14 @@ def candidates(memory: Memory, report: Report) -> list[Candidate]:
     )
     by_member = dict(zip(members, compared[len(events) :], strict=True))
     scores = [each.words + each.pieces for each in compared[: len(events)]]
-    found = []
+    found, least = [], max(LEAST_LIKENESS, LEAST_VOTES * max(scores))
     for place, (event, nearest) in enumerate(zip(events, near, strict=True)):
-        if scores[place] >= LEAST_LIKENESS:
+        if scores[place] >= least:
             whole, closest = compared[place], by_member.get(nearest, compared[place])
             rivals = sorted([*scores[:place], *scores[place + 1 :], 0, 0, 0], reverse=True)
             evidence = _for_joining(memory, report, nearest, whole, closest, rivals)
-            copied = shared_text(report, nearest) if closest.words > 0.4 else 0
-            objection = _objection(memory, report, nearest, evidence, copied)
-            found.append(Candidate(event, nearest, evidence, copied, objection))
+            copied = shared_text(report, nearest) if closest.words > WORTH_ALIGNING else 0
+            found.append(Candidate(event, nearest, evidence, copied))
     return found
 
 
@@ -152,38 +149,6 @@ def _for_joining(
         busy=min(BUSIEST, log((seen + 50) / (len(memory.events) + 50))),
         young=100 / (100 + seen),
     )
-
-
-def _objection(memory: Memory, report: Report, nearest: Report, evidence: JoinEvidence, copied: float) -> str:
-    ours, theirs, event = report.headline, nearest.headline, memory.events[nearest.event]
-    shared = ours.words & theirs.words
-    if ours.versions and headlines.other_version(ours, theirs):
-        return "they name different versions"
-    if evidence.same_outlet and _is_series(report, nearest, event, copied):
-        return "they are parts of one source's series"
-    if copied >= COPY:
-        about_it = len(shared) >= 2 and evidence.nearest_title > 0.2
-        on_topic = about_it or len(ours.words.intersection(report.lead.tolist())) >= 2
-        return "" if on_topic else "the text that they share is boilerplate"
-    if evidence.other_names and len(shared) >= 2 and headlines.other_subject(ours, theirs):
-        return "they say the same of different names"
-    thin = evidence.one_phrase and len(event.reports) < ESTABLISHED and evidence.covered < 0.6
-    if thin and (len(shared) < 2 or all(memory.index.titles_with(word) >= EVERYWHERE for word in shared)):
-        return "they share only a name"
-    return ""
-
-
-def _is_series(report: Report, nearest: Report, event: Cluster, copied: float) -> bool:
-    ours, theirs = report.headline, nearest.headline
-    if len(event.profile.outlets) > 1:  # others report it too, so only a numbered instalment is suspect
-        numbered = (
-            headlines.other_numbers(ours, theirs)
-            and ours.words - ours.numbers == theirs.words - theirs.numbers
-        )
-        return numbered and report.outlet == nearest.outlet
-    if ours.words == theirs.words:  # a column's standing title, or one piece posted twice
-        return copied < COPY and (len(report.lead) > 0 or abs(report.facts.hour - nearest.facts.hour) > 12)
-    return headlines.one_pattern(ours, theirs) or len(ours.words & theirs.words) < 2
 
 
 def for_merging(memory: Memory, joined: Candidate, rivals: list[Candidate]) -> list[MergeEvidence]:

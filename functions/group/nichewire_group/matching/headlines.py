@@ -1,7 +1,9 @@
 """What tells two like headlines apart: their numbers, versions and names."""
 
 import re
-from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
 from nichewire_group.matching.words import number, stems, stems_of, tokens
 
@@ -10,11 +12,10 @@ NUMBERED = re.compile(
     r"(?<![A-Za-z])([A-Za-z]{2,})([ \-‑]?)[v#]?(\d+(?:\.\d+)*)"
     r"(?![.,]?\d|\s?(?:%|percent|per cent|(?:m|b|tr)illion|[mb]n?\b|k\b|-))"
 )
-SIGNATURE = re.compile(r"(?<=.{25}) [-–—|] [^-–—|\d]{2,30}$")  # "… - The Daily Planet"
+SIGNATURE = re.compile(r" [-–—|] (?<=.{28})[^-–—|\d]{2,30}$")  # "… - The Daily Planet"
 
 
-@dataclass(frozen=True, slots=True)
-class Headline:
+class Headline(NamedTuple):
     sequence: list[int]  # its words in order
     words: frozenset[int]
     numbers: frozenset[int]
@@ -22,11 +23,12 @@ class Headline:
     versions: list[tuple[str, str]]  # of what, and which
 
 
+@lru_cache(maxsize=8192)
 def headline_of(title: str) -> Headline:
     title = SIGNATURE.sub("", title)
-    words = [token for token in tokens(title) if stems(token)]
-    names = [word for word in words if word != word.lower() and not title.isupper()]
-    if not any(word.islower() and len(word) > 3 for word in words):
+    words = list(filter(stems, tokens(title)))
+    names = [] if title.isupper() else [word for word in words if word != word.lower()]
+    if max(map(len, filter(str.islower, words)), default=0) <= 3:
         names = [word for word in names if not word.istitle()]  # In A Headline Like This, that says nothing
     numbers = [word for word in words if word[0].isdigit()]
     versions = [
@@ -59,11 +61,15 @@ def other_names(one: Headline, other: Headline) -> bool:
 
 
 def other_subject(one: Headline, other: Headline) -> bool:
-    """One sentence about two things: only names and numbers differ, and a name on each side."""
-    return other_names(one, other) and all(
-        ours.words - theirs.words <= ours.names | ours.numbers
-        for ours, theirs in ((one, other), (other, one))
-    )
+    """One sentence about two things, with another name in the same place."""
+    alike = len(one.words & other.words) >= 2
+    return alike and other_names(one, other) and _frame(one, other) == _frame(other, one)
+
+
+def _frame(headline: Headline, other: Headline) -> list[int | None]:
+    """Its words, with a gap for each run of names and numbers that the other lacks."""
+    own = (headline.names | headline.numbers) - other.words
+    return [word for word, _ in groupby(None if word in own else word for word in headline.sequence)]
 
 
 def one_pattern(one: Headline, other: Headline) -> bool:

@@ -20,7 +20,7 @@ from nichewire_group.matching.terms import (
     summed,
 )
 
-LISTS = 1 << 18  # words that share a list only bring each other candidates, which then score low
+LISTS = 1 << 17  # words that share a list only bring each other candidates, which then score low
 POSTINGS = 16
 SEARCH_WORDS = 24
 PRIOR_EVENTS = 50  # as if so many had been seen already, so that a new niche's first words are all rare
@@ -82,7 +82,7 @@ class Index:
 
     def compare(self, query: Vector, others: list[Vector]) -> list[Likeness]:
         vectors = [query, *others]
-        terms = np.concatenate([each.terms for each in vectors])
+        terms = np.concatenate([each.terms for each in vectors], dtype=np.int64)
         weights = np.concatenate([each.weights for each in vectors]) * self._rarity(terms)
         size = len(vectors) * CELLS
         cells = np.arange(0, size, CELLS).repeat([len(each.terms) for each in vectors]) | terms & VIEW_MASK

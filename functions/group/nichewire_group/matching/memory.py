@@ -1,7 +1,8 @@
 """The recent reports and their events. All of it can be rebuilt from the table."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from nichewire_group.matching.index import Index
 from nichewire_group.matching.reports import Report
@@ -15,8 +16,7 @@ LEAST_TO_FORGET = 1000
 SHARE_TO_FORGET = 0.15
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+class Profile(NamedTuple):
     """What an event's reports have in common."""
 
     centroid: Vector
@@ -101,7 +101,7 @@ class Memory:
         old = self.by_id[revised.id]
         event = self.event_of(old)
         revised.number, revised.event, revised.copy_of = old.number, old.event, old.copy_of
-        revised.meaning, revised.facts = old.meaning, replace(revised.facts, language=old.facts.language)
+        revised.meaning, revised.facts = old.meaning, revised.facts._replace(language=old.facts.language)
         if (revised.facts.title, revised.lead.tolist()) != (old.facts.title, old.lead.tolist()):
             self.index.count(revised.vector, event.profile.centroid)
             self.index.post(old.number, revised.vector)

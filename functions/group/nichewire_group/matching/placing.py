@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 from nichewire.text.sentences import clip
 from nichewire_group.matching import headlines
 from nichewire_group.matching.changes import Changes
-from nichewire_group.matching.evidence import COPY, Candidate, candidates, for_merging
+from nichewire_group.matching.evidence import Candidate, candidates, for_merging
 from nichewire_group.matching.meanings import Meanings, Translation
-from nichewire_group.matching.memory import Cluster
+from nichewire_group.matching.memory import Cluster, Memory
+from nichewire_group.matching.objections import is_copy, objection
 from nichewire_group.matching.reports import Report
 from nichewire_group.matching.weights import Weights
 
-JOIN = 0.45
-MERGE = 0.5
+JOIN = 0.4
+MERGE = 0.45
 WORTH_COMPARING = 0.15  # a runner-up's chance, from which the two events are compared
 DEVELOPMENT_HOURS = 6
-DEVELOPMENT_WORDS = 0.2  # the least cosine
-FEW_EVENTS = 2  # that have used a word which ties a development to its story
+DEVELOPMENT_WORDS = 0.25  # the least cosine
+FEW_EVENTS = 3  # its own included, that may have used a word which ties a development to its story
 
 # Is shown each piece of evidence with the reports on both of its sides. Fitting uses it.
 Watcher = Callable[[tuple[float, ...], list[Report], list[Report]], None]
@@ -54,8 +55,8 @@ class Placer:
             self._merge_with_rival(placing, best, [each for each in allowed if each is not best])
         elif found:
             placing.similarity = found[0].evidence.words
-            objection = found[0].objection or "not close enough"
-            placing.reason = f"the nearest report is {quoted(found[0].nearest)}, but {objection}"
+            obstacle = found[0].objection or "they are not close enough"
+            placing.reason = f"the nearest report is {quoted(found[0].nearest)}, but {obstacle}"
         if original:
             report.copy_of, placing.similarity = (
                 original.nearest.copy_of or original.nearest.id,
@@ -78,7 +79,7 @@ class Placer:
         for candidate, chance in zip(
             found, self.weights.join.chances([each.evidence for each in found]), strict=True
         ):
-            candidate.chance = chance
+            candidate.chance, candidate.objection = chance, objection(self.changes.memory, report, candidate)
             if self.watch and not candidate.objection:
                 self.watch(candidate.evidence, [report], candidate.event.reports)
         return sorted(found, key=lambda candidate: -candidate.chance)
@@ -130,28 +131,36 @@ class Placer:
             placing.reason = f"it means much the same as {quoted(found.nearest)}"
 
     def _link_development(self, placing: Placing) -> None:
-        """Cautiously: later news in like words, whose title shares rare ones with the first report's."""
         report, memory = placing.report, self.changes.memory
-        for candidate in placing.candidates if not report.facts.signal else ():
-            first = candidate.event.first_report
-            shared = report.headline.words & first.headline.words
-            # The new event has been counted too.
-            rare = [word for word in shared if memory.index.titles_with(word) <= FEW_EVENTS + 1]
-            if (
-                not candidate.objection
-                and not first.facts.signal
-                and report.facts.hour - first.facts.hour >= DEVELOPMENT_HOURS
-                and candidate.evidence.words >= DEVELOPMENT_WORDS
-                and len(rare) >= max(2, len(report.headline.words) / 4)
-                and not headlines.other_names(report.headline, first.headline)
-                and self.changes.develop(candidate.event, memory.event_of(report))
+        for candidate in placing.candidates:
+            if _develops(memory, report, candidate) and self.changes.develop(
+                candidate.event, memory.event_of(report)
             ):
-                placing.reason = f"it is later news of the same subject as {quoted(first)}"
+                placing.reason = (
+                    f"it is later news of the same subject as {quoted(candidate.event.first_report)}"
+                )
                 return
 
 
+def _develops(memory: Memory, report: Report, candidate: Candidate) -> bool:
+    """Cautiously: later news in like words, whose title shares rare ones with the first report's."""
+    first, evidence = candidate.event.first_report, candidate.evidence
+    if candidate.objection or report.facts.signal or first.facts.signal or evidence.words < DEVELOPMENT_WORDS:
+        return False
+    if report.facts.hour - first.facts.hour < DEVELOPMENT_HOURS:
+        return False
+    ours, theirs = report.headline, first.headline
+    shared = ours.words & theirs.words
+    rare = sum(memory.index.titles_with(word) <= FEW_EVENTS for word in shared)
+    if len(shared) < 2 or headlines.other_names(ours, theirs):
+        return False
+    if evidence.both_have_leads:
+        return rare >= 1
+    return rare >= max(2, len(ours.words) / 3) and not headlines.one_phrase(ours, theirs)
+
+
 def _is_original(candidate: Candidate, report: Report) -> bool:
-    return candidate.copied >= COPY and (report.facts.signal or not candidate.nearest.facts.signal)
+    return is_copy(report, candidate) and (report.facts.signal or not candidate.nearest.facts.signal)
 
 
 def quoted(report: Report) -> str:

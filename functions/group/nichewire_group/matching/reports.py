@@ -1,23 +1,23 @@
 """A report is a material as grouping sees it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nichewire_group.matching.headlines import Headline, headline_of
-from nichewire_group.matching.terms import Floats, Ints, Vector, vector_of
+from nichewire_group.matching.terms import Floats, Vector, vector_of
 from nichewire_group.matching.words import stems_of, tokens
 
 LONGEST_TITLE = 300
 LONGEST_LEAD = 600
 LEAST_LEAD = 6  # words beyond the title's; some feeds only repeat it
 SHINGLE = 3
-LEAST_COPY = 10  # words; fewer can be the same by chance
 DATELINE = 8  # words that a reprint may put before the text
 
 
-@dataclass(frozen=True, slots=True)
-class Facts:
+class Facts(NamedTuple):
     """All but its words, in plain values that a snapshot can hold."""
 
     id: str
@@ -35,12 +35,11 @@ class Facts:
 class Report:
     facts: Facts
     vector: Vector
-    lead: Ints  # its words in order, or none if it adds nothing to the title
+    lead: NDArray[np.int32]  # its words in order, or none if it adds nothing to the title
     meaning: Floats | None = None  # its embedding, of length one
     copy_of: str = ""
     event: str = ""
     number: int = -1  # its place in the memory
-    _headline: Headline | None = None
 
     @property
     def id(self) -> str:
@@ -53,20 +52,20 @@ class Report:
 
     @property
     def headline(self) -> Headline:
-        self._headline = self._headline or headline_of(self.facts.title[:LONGEST_TITLE])
-        return self._headline
+        return headline_of(self.facts.title[:LONGEST_TITLE])
 
 
 def report_of(facts: Facts, text: str) -> Report:
     title, lead = tokens(facts.title[:LONGEST_TITLE]), stems_of(tokens(text[:LONGEST_LEAD]))
-    says_more = lead and len(set(lead).difference(stems_of(title))) >= LEAST_LEAD
-    return Report(facts, vector_of(title, lead), np.array(lead if says_more else (), np.int64))
+    titled = stems_of(title)
+    says_more = lead and len(set(lead).difference(titled)) >= LEAST_LEAD
+    return Report(facts, vector_of(title, titled, lead), np.array(lead if says_more else (), np.int32))
 
 
 def shared_text(one: Report, other: Report) -> float:
     """How much of the shorter lead opens the other too, word for word. Headlines play no part."""
     length = min(len(one.lead), len(other.lead))
-    if length < LEAST_COPY:
+    if not length:
         return 0
     ours, theirs = (_shingles(each.lead[: length + DATELINE].tolist()) for each in (one, other))
     return len(ours & theirs) / min(len(ours), len(theirs))

@@ -1,14 +1,14 @@
 """A report as a sparse vector, in three views that are compared one by one."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import chain
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nichewire_group.matching.words import HASH_BITS, pieces, stems_of
+from nichewire_group.matching.words import HASH_BITS, pieces
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -24,17 +24,18 @@ TITLE_WEIGHT = 2
 VIEWS = np.array([WORDS, TITLE, PIECES])
 
 
-@dataclass(frozen=True, slots=True)
-class Vector:
+class Vector(NamedTuple):
     """Distinct terms and how much each is used. Rarity is applied when two are compared."""
 
-    terms: Ints
+    terms: Ints  # 32 bits wide when they come from a snapshot
     weights: Floats
 
 
-def vector_of(title: list[str], lead: list[int]) -> Vector:
-    """Each view has length one, so that a long text does not outweigh a headline in their event."""
-    titled = stems_of(title)
+def vector_of(title: list[str], titled: list[int], lead: list[int]) -> Vector:
+    """From the title's tokens and stems, and the lead's stems.
+
+    Each view has length one, so that a long text does not outweigh a headline in their event.
+    """
     counts = Counter(titled * TITLE_WEIGHT + lead)
     views = counts, set(titled), set(chain.from_iterable(map(pieces, title)))
     sizes = [len(view) for view in views]
@@ -48,7 +49,7 @@ def vector_of(title: list[str], lead: list[int]) -> Vector:
 def total(vectors: list[Vector]) -> Vector:
     if len(vectors) == 1:
         return vectors[0]
-    terms = np.concatenate([each.terms for each in vectors])
+    terms = np.concatenate([each.terms for each in vectors], dtype=np.int64)
     return Vector(*summed(terms, np.concatenate([each.weights for each in vectors])))
 
 

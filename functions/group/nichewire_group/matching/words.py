@@ -15,7 +15,8 @@ from zlib import crc32
 
 from nichewire.text.keys import UNSPACED
 
-HASH_BITS = 20
+HASH_BITS = 19
+HASH_MASK = (1 << HASH_BITS) - 1
 STEM = 5
 PIECE = 4
 
@@ -47,7 +48,7 @@ def stems_of(found: Iterable[str]) -> list[int]:
 def stems(token: str) -> tuple[int, ...]:
     """The hashes that a token stands for: none for a stopword, several for a run without spaces."""
     if UNSPACED_RUN.match(token):
-        return tuple([_hash(token[start : start + 2]) for start in range(max(1, len(token) - 1))])
+        return _runs(token, 2)
     if token[0].isdigit():
         return (_hash(number(token)),)
     acronym = token.isupper() and len(token) <= LONGEST_ACRONYM  # WHO, IT
@@ -61,11 +62,10 @@ def stems(token: str) -> tuple[int, ...]:
 def pieces(token: str) -> tuple[int, ...]:
     """They match what stems miss: compounds, prefixes and other spellings."""
     if UNSPACED_RUN.match(token):
-        return tuple(map(_hash, token))
+        return _runs(token, 1)
     if not stems(token):
         return ()
-    word = f" {_plain(token)} "
-    return tuple([_hash(word[start : start + PIECE]) for start in range(max(1, len(word) - PIECE + 1))])
+    return _runs(f" {_plain(token)} ", PIECE)
 
 
 def number(token: str) -> str:
@@ -94,5 +94,13 @@ def _plain(token: str) -> str:
     return word if word.isascii() else ACCENT.sub("", unicodedata.normalize("NFD", word))
 
 
+def _runs(text: str, length: int) -> tuple[int, ...]:
+    """The hash of every `length` characters in a row."""
+    data, width = text.encode("utf-32-le"), 4 * length
+    return tuple(
+        [crc32(data[at : at + width]) & HASH_MASK for at in range(0, max(1, len(data) - width + 1), 4)]
+    )
+
+
 def _hash(text: str) -> int:
-    return crc32(text.encode()) & (1 << HASH_BITS) - 1
+    return crc32(text.encode()) & HASH_MASK

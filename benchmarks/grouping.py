@@ -1,0 +1,98 @@
+"""Grouping's quality, speed and growth on labelled streams, beside ContentCombine's rule, in CPU time."""
+
+import time
+from statistics import mean
+
+import _grouping_baseline as baseline
+import _harness
+from _grouping_models import across_languages, simulated_judge
+from _grouping_scale import scale
+from _streams import labelled_streams
+from fit_grouping import fit_weights
+
+from nichewire_cli.evaluating.files import Item
+from nichewire_cli.evaluating.replaying import group_stream
+from nichewire_cli.evaluating.scores import b_cubed, pairwise
+from nichewire_group.matching.batches import Method
+
+Streams = dict[str, list[Item]]
+Row = dict[str, object]
+PARTS = ("quality", "judge", "scale", "held-out")
+
+
+def scored(name: str, method: str, items: list[Item], events: list[int]) -> Row:
+    outcomes = list(zip(events, (item.event for item in items), strict=True))
+    return (
+        {"stream": name, "method": method}
+        | b_cubed(outcomes).figures()
+        | pairwise(outcomes).figures("pairwise_")
+    )
+
+
+def means(rows: list[Row], prefix: str = "") -> dict[str, float]:
+    return {
+        prefix + name: mean(row[name] for row in rows)
+        for name in ("f1", "precision", "recall", "pairwise_f1")
+    }
+
+
+def quality(streams: Streams) -> tuple[dict[str, float], list[Row]]:
+    count, method = sum(map(len, streams.values())), Method()
+    began = time.process_time()
+    events = {name: group_stream(items, method) for name, items in streams.items()}
+    between = time.process_time()
+    links = {name: baseline.links([item.title for item in items]) for name, items in streams.items()}
+    speed, their_speed = count / (between - began), count / (time.process_time() - between)
+    ours = [scored(name, "Nichewire", items, events[name]) for name, items in streams.items()]
+    tried = [
+        [
+            scored(name, "ContentCombine", items, baseline.components(len(items), links[name], threshold))
+            for name, items in streams.items()
+        ]
+        for threshold in baseline.THRESHOLDS
+    ]
+    theirs = max(tried, key=lambda rows: means(rows)["f1"])  # at its most favourable threshold
+    figures = means(ours) | means(theirs, "baseline_") | {"f1_ratio": means(ours)["f1"] / means(theirs)["f1"]}
+    figures |= {"items_per_second": round(speed), "baseline_items_per_second": round(their_speed)}
+    return figures | {"speed_ratio": speed / their_speed}, ours + theirs
+
+
+def held_out(streams: Streams) -> tuple[dict[str, float], list[Row]]:
+    """Each stream, with weights fitted from the start on the others alone."""
+    rows = []
+    for name, items in streams.items():
+        weights = fit_weights(others for other, others in streams.items() if other != name)
+        rows.append(scored(name, "Nichewire, held out", items, group_stream(items, Method(weights))))
+    return means(rows, "held_out_"), rows
+
+
+def main() -> None:
+    parser = _harness.parser(__doc__)
+    parser.add_argument(
+        "--only",
+        choices=PARTS,
+        nargs="*",
+        default=PARTS[:-1],
+        help="by default, all but held-out, which fits once for each stream",
+    )
+    parser.add_argument(
+        "--embeddings", metavar="URL", help="an OpenAI-compatible API, for cross-language pairs"
+    )
+    parser.add_argument("--model", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    options = parser.parse_args()
+    streams = labelled_streams(options.corpus)
+    figures, rows = quality(streams) if "quality" in options.only else ({}, [])
+    if "held-out" in options.only:
+        more_figures, more_rows = held_out(streams)
+        figures, rows = figures | more_figures, rows + more_rows
+    if "judge" in options.only:
+        figures |= simulated_judge(streams)
+    if "scale" in options.only:
+        figures |= scale(streams)
+    if options.embeddings:
+        figures |= across_languages(options.corpus, options.embeddings, options.model)
+    _harness.report(figures, sorted(rows, key=lambda row: row["stream"]), as_json=options.json)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""What keeps a report out of an event however alike they look. These rules are written, not fitted."""
+
+from nichewire_group.matching import headlines
+from nichewire_group.matching.evidence import Candidate
+from nichewire_group.matching.memory import Memory
+from nichewire_group.matching.reports import Report
+
+COPY = 0.7  # of a lead, word for word
+LEAST_COPY = 10  # words; fewer can be the same by chance
+BOILERPLATE = 0.3  # of a lead, word for word
+ON_TOPIC = 0.3  # of a title, found in the other report
+MOSTLY = 0.6  # the same, from where even common words are enough
+LEADS_AGREE = 0.25  # a cosine
+# A word is everywhere when the titles of so many events use it, and of such a share of all.
+EVERYWHERE, EVERYWHERE_SHARE = 3, 0.03
+YOUNG_NICHE = 100  # reports; before that, a word that is everywhere may not have shown it yet
+REPOST_HOURS = 12
+
+
+def objection(memory: Memory, report: Report, candidate: Candidate) -> str:
+    """In plain words, or empty."""
+    ours, theirs, evidence = report.headline, candidate.nearest.headline, candidate.evidence
+    if ours.versions and headlines.other_version(ours, theirs):
+        return "they name different versions"
+    if evidence.same_outlet and _is_series(report, candidate):
+        return "they are parts of one source's series"
+    if evidence.other_names and headlines.other_subject(ours, theirs):
+        return "they say the same of different names"
+    if candidate.copied >= BOILERPLATE:
+        found = ours.words & theirs.words.union(candidate.nearest.lead.tolist())
+        on_topic = (
+            evidence.nearest_covered >= ON_TOPIC and len(_telling(memory, report, candidate, found)) >= 2
+        )
+        return (
+            "" if on_topic or evidence.nearest_title >= MOSTLY else "the text that they share is boilerplate"
+        )
+    if (
+        _rests_on_headlines(memory, candidate)
+        and len(_telling(memory, report, candidate, ours.words & theirs.words)) < 2
+    ):
+        return "they share little but a name"
+    return ""
+
+
+def is_copy(report: Report, candidate: Candidate) -> bool:
+    return candidate.copied >= COPY and min(len(report.lead), len(candidate.nearest.lead)) >= LEAST_COPY
+
+
+def _rests_on_headlines(memory: Memory, candidate: Candidate) -> bool:
+    """Two reports' centroid, or leads that agree, say more than a headline can."""
+    evidence = candidate.evidence
+    if not evidence.alone or evidence.covered >= MOSTLY:
+        return False
+    if evidence.both_have_leads or evidence.one_has_a_lead:
+        return len(memory.reports) < YOUNG_NICHE and evidence.words < LEADS_AGREE
+    return True
+
+
+def _telling(memory: Memory, report: Report, candidate: Candidate, shared: frozenset[int]) -> list[int]:
+    """The shared words that are not everywhere. In a young niche, nor the name that both start with."""
+    most = max(EVERYWHERE, EVERYWHERE_SHARE * len(memory.events))
+    ours, theirs = report.headline.sequence[:1], candidate.nearest.headline.sequence[:1]
+    subject = ours if ours == theirs and len(memory.reports) < YOUNG_NICHE else []
+    return [word for word in shared if memory.index.titles_with(word) < most and word not in subject]
+
+
+def _is_series(report: Report, candidate: Candidate) -> bool:
+    nearest = candidate.nearest
+    ours, theirs = report.headline, nearest.headline
+    if len(candidate.event.profile.outlets) > 1:  # others report it too, so only an instalment is suspect
+        alike = ours.words - ours.numbers == theirs.words - theirs.numbers
+        return alike and headlines.other_numbers(ours, theirs) and report.outlet == nearest.outlet
+    if ours.words == theirs.words:  # a column's standing title, unless it is one piece posted twice
+        much_later = abs(report.facts.hour - nearest.facts.hour) > REPOST_HOURS
+        return candidate.copied < COPY and (len(report.lead) > 0 or much_later)
+    return headlines.one_pattern(ours, theirs) or len(ours.words & theirs.words) < 2
