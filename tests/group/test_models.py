@@ -82,7 +82,7 @@ def test_two_stories_merge_only_when_judge_and_reviewer_agree(stage, provider, u
     answer(provider, "unrelated")
     [other] = stage.group(FAR)
     answer(provider, lambda item: "development" if item["candidate"]["title"] == FAR else "unrelated")
-    [other_later] = stage.group("Lighthouse owner gets tower repainted")
+    [other_later] = stage.group("New owner repaints tower on the Point")
     assert [stage.event(key).develops for key in (one_later, other_later)] == [one, other]
 
     unsure(joins=True)
@@ -91,7 +91,7 @@ def test_two_stories_merge_only_when_judge_and_reviewer_agree(stage, provider, u
     monkeypatch.setattr(placing, "MERGE", 0)
     opinions = iter(["same", "same" if agrees else "unrelated"])
     answer(provider, lambda _: next(opinions))
-    stage.group("Skerry Point gets new owner as Trust buys it")
+    stage.group("Skerry Point lighthouse gets new owner as Trust buys it for 4 million")
 
     assert stage.together(one, other) == agrees
     assert stage.event(other_later).develops == (one if agrees else other)

@@ -11,6 +11,8 @@ from nichewire_group.orders import Obeyed
 
 def obey(changes: Changes, decision: Decision, taken: Container[str]) -> Obeyed:
     """`taken` are the ids that events have or have had."""
+    if any(key not in changes.memory.by_id for key in decision.materials):  # its event has expired
+        return Obeyed(id=decision.id)
     reports = [changes.memory.by_id[key] for key in decision.materials]
     one, other = changes.memory.event_of(reports[0]), changes.memory.event_of(reports[-1])
     if decision.action == "merge":

@@ -16,7 +16,7 @@ from nichewire_group.matching.memory import Memory
 from nichewire_group.matching.reports import Facts, Report
 from nichewire_group.matching.terms import Vector
 
-FORMAT = 1  # raise it when terms are made differently, and every snapshot is built anew
+FORMAT = 2  # raise it when terms are made differently, and every snapshot is built anew
 
 
 class Mark(Record):
@@ -52,7 +52,7 @@ def _arrays(memory: Memory, mark: Mark) -> Iterator[tuple[str, NDArray[Any]]]:
     embedded = [report for report in reports if report.meaning is not None][-RECENT_REPORTS:]
     meanings = [report.meaning for report in embedded if report.meaning is not None]
     plain = {
-        "reports": [[report.copy_of, *report.facts] for report in reports],
+        "reports": [[report.copy_of, report.vector.words, *report.facts] for report in reports],
         "events": [
             [
                 event.id,
@@ -83,9 +83,9 @@ def _arrays(memory: Memory, mark: Mark) -> Iterator[tuple[str, NDArray[Any]]]:
 def _memory(arrays: Any) -> Memory:
     memory, plain = Memory(), json.loads(arrays["plain"].tobytes())
     columns = (_unpacked(arrays, name) for name in ("terms", "weights", "leads"))
-    for (copy_of, *facts), terms, weights, lead in zip(plain["reports"], *columns, strict=True):
+    for (copy_of, words, *facts), terms, weights, lead in zip(plain["reports"], *columns, strict=True):
         report = Report(
-            Facts(*facts), Vector(terms, weights), lead, copy_of=copy_of, number=len(memory.reports)
+            Facts(*facts), Vector(terms, weights, words), lead, copy_of=copy_of, number=len(memory.reports)
         )
         memory.reports.append(report)
         memory.by_id[report.id] = report

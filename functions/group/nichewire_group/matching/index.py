@@ -59,17 +59,16 @@ class Index:
         return self.uses.item(word << VIEW_BITS | TITLE)
 
     def post(self, report: int, vector: Vector) -> None:
-        lists = _lists(vector.terms[vector.terms & VIEW_MASK == WORDS])
+        lists = _lists(vector.terms[: vector.words])
         posted = self.posted.take(lists)
         self.postings[lists, posted % POSTINGS] = report + 1
         self.posted[lists] = posted + 1
 
     def search(self, vector: Vector, most: int) -> list[tuple[int, float]]:
         """The reports that share most of its rare words, best first, with how much they share."""
-        words = (vector.terms & VIEW_MASK == WORDS).nonzero()[0]
-        terms = vector.terms.take(words)
+        terms = vector.terms[: vector.words]
         rarity = self._rarity(terms)
-        worth = vector.weights.take(words) * rarity * rarity
+        worth = vector.weights[: vector.words] * rarity * rarity
         if len(terms) > SEARCH_WORDS:
             worth *= self.uses.take(terms) > 0
             best = worth.argsort(kind="stable")[-SEARCH_WORDS:]

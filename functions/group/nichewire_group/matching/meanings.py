@@ -6,6 +6,7 @@ import numpy as np
 
 from nichewire_group.matching.memory import Memory
 from nichewire_group.matching.reports import Report
+from nichewire_group.matching.terms import Floats
 
 RECENT_REPORTS = 4000  # all are compared, so this bounds a report's cost
 RECENT_HOURS = 96
@@ -31,7 +32,10 @@ class Meanings:
         self._reports: list[Report] = []
         self._matrix = np.zeros((0, 0), np.float32)
         self._seen = 0
-        for report in [each for each in memory.reports if each.meaning is not None][-RECENT_REPORTS:]:
+        embedded = [each for each in memory.reports if each.meaning is not None]
+        for report in embedded[:-RECENT_REPORTS]:
+            report.meaning = None  # it is never compared again, and they would fill a function's memory
+        for report in embedded[-RECENT_REPORTS:]:
             self._keep(report)
 
     def translation(self, memory: Memory, report: Report) -> Translation | None:
@@ -39,16 +43,7 @@ class Meanings:
         self._keep(report)
         ours, facts = memory.event_of(report), report.facts
         cosines = self._matrix[: len(self._reports)] @ self._matrix[(self._seen - 1) % RECENT_REPORTS]
-        others = len(cosines) - 1
-        background = (
-            min(
-                0.9,
-                (float(np.quantile(cosines, 0.4)) * others + USUAL_BACKGROUND * PRIOR_REPORTS)
-                / (others + PRIOR_REPORTS),
-            )
-            if others > SAMPLE
-            else USUAL_BACKGROUND
-        )
+        background = _background(cosines)
         for place in (-cosines).argsort(kind="stable")[: SAMPLE * 4].tolist():
             other = self._reports[place]
             theirs = memory.event_of(other)
@@ -61,10 +56,10 @@ class Meanings:
                 return Translation(other, similarity, margin >= 0, abs(margin) < DOUBT)
         return None
 
-    def _mean(self, reports: list[Report]) -> np.ndarray:
+    def _mean(self, reports: list[Report]) -> Floats:
         width = self._matrix.shape[1]
         known = [each.meaning for each in reports if each.meaning is not None and len(each.meaning) == width]
-        mean: np.ndarray = np.mean(known[-SAMPLE:], axis=0)
+        mean: Floats = np.mean(known[-SAMPLE:], axis=0)
         return mean
 
     def _keep(self, report: Report) -> None:
@@ -76,3 +71,12 @@ class Meanings:
         self._matrix[place] = report.meaning
         self._reports[place : place + 1] = [report]
         self._seen += 1
+
+
+def _background(cosines: Floats) -> float:
+    """The cosine of unrelated texts, which most of these are."""
+    others = len(cosines) - 1
+    if others <= SAMPLE:
+        return USUAL_BACKGROUND
+    measured = float(np.quantile(cosines, 0.4))
+    return min(0.9, (measured * others + USUAL_BACKGROUND * PRIOR_REPORTS) / (others + PRIOR_REPORTS))

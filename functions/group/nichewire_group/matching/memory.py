@@ -59,11 +59,15 @@ class Cluster:
 
 
 def _profile(reports: list[Report]) -> Profile:
+    if len(reports) == 1:
+        [only], hour = reports, reports[0].facts.hour
+        return Profile(
+            only.vector, 0, hour, hour, only.facts.dated, len(only.lead) > 0, frozenset([only.outlet])
+        )
     sample = reports[:FIRST_REPORTS] + reports[max(FIRST_REPORTS, len(reports) - LATEST_REPORTS) :]
-    centroid, size, cohesion = total([each.vector for each in sample]), len(sample), 0.0
-    if size > 1:
-        words = centroid.weights[centroid.terms & VIEW_MASK == WORDS]
-        cohesion = (float(words @ words) - size) / (size * (size - 1))
+    centroid, size = total([each.vector for each in sample]), len(sample)
+    words = centroid.weights[centroid.terms & VIEW_MASK == WORDS]
+    cohesion = (float(words @ words) - size) / (size * (size - 1))
     hours = [each.facts.hour for each in sample]
     return Profile(
         centroid,

@@ -10,7 +10,7 @@ LEAST_COPY = 10  # words; fewer can be the same by chance
 BOILERPLATE = 0.3  # of a lead, word for word
 ON_TOPIC = 0.3  # of a title, found in the other report
 MOSTLY = 0.6  # the same, from where even common words are enough
-LEADS_AGREE = 0.25  # a cosine
+TITLES_AGREE, LEADS_AGREE = 0.5, 0.25  # cosines
 # A word is everywhere when the titles of so many events use it, and of such a share of all.
 EVERYWHERE, EVERYWHERE_SHARE = 3, 0.03
 YOUNG_NICHE = 100  # reports; before that, a word that is everywhere may not have shown it yet
@@ -49,7 +49,7 @@ def is_copy(report: Report, candidate: Candidate) -> bool:
 def _rests_on_headlines(memory: Memory, candidate: Candidate) -> bool:
     """Two reports' centroid, or leads that agree, say more than a headline can."""
     evidence = candidate.evidence
-    if not evidence.alone or evidence.covered >= MOSTLY:
+    if not evidence.alone or evidence.covered >= MOSTLY or evidence.title >= TITLES_AGREE:
         return False
     if evidence.both_have_leads or evidence.one_has_a_lead:
         return len(memory.reports) < YOUNG_NICHE and evidence.words < LEADS_AGREE

@@ -29,6 +29,7 @@ class Vector(NamedTuple):
 
     terms: Ints  # 32 bits wide when they come from a snapshot
     weights: Floats
+    words: int = 0  # in a report's own vector, so many of the first terms are its WORDS
 
 
 def vector_of(title: list[str], titled: list[int], lead: list[int]) -> Vector:
@@ -43,12 +44,10 @@ def vector_of(title: list[str], titled: list[int], lead: list[int]) -> Vector:
     totals = len(titled) * TITLE_WEIGHT + len(lead), *sizes[1:]
     weights = np.array([1 / sqrt(each or 1) for each in totals], np.float32).repeat(sizes)
     weights[: len(counts)] *= np.sqrt(np.fromiter(counts.values(), np.float32, len(counts)))
-    return Vector(terms, weights)
+    return Vector(terms, weights, len(counts))
 
 
 def total(vectors: list[Vector]) -> Vector:
-    if len(vectors) == 1:
-        return vectors[0]
     terms = np.concatenate([each.terms for each in vectors], dtype=np.int64)
     return Vector(*summed(terms, np.concatenate([each.weights for each in vectors])))
 

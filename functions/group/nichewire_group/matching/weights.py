@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import chain
 from math import tanh
 
 import numpy as np
@@ -25,7 +26,7 @@ class Rule(Record):
 
     def chances(self, evidence: Sequence[tuple[float, ...]]) -> list[float]:
         weights, biases, hidden = self._arrays
-        sums = np.array(evidence, np.float64) @ weights + biases
+        sums = np.fromiter(chain(*evidence), np.float64).reshape(len(evidence), -1) @ weights + biases
         odds = sums[:, 0] + np.tanh(sums[:, 1:]) @ hidden
         return [(1 + tanh(each / 2)) / 2 for each in odds.tolist()]
 

@@ -21,9 +21,10 @@ STEM = 5
 PIECE = 4
 
 # Python's \w leaves out the vowel signs of Indic scripts, which would cut their words to pieces.
-TOKEN = re.compile(
-    rf"[A-Za-z]+(?![^\W\d_])|[\u0900-\u0963\u0971-\u0dff]+|[^\W\d_{UNSPACED}]+|\d+(?:[.,]\d+)*|[{UNSPACED}]+"
-)
+TOKEN = re.compile(rf"[\u0900-\u0963\u0971-\u0dff]+|[^\W\d_{UNSPACED}]+|\d+(?:[.,]\d+)*|[{UNSPACED}]+")
+# The same, and several times quicker, for text that is ASCII but for its dashes and quotation marks.
+PLAIN_TOKEN = re.compile(r"[A-Za-z]+|[0-9]+(?:[.,][0-9]+)*")
+OTHER_LETTER = re.compile("[^\x00-\xa0\u2010-\u2027]")
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]")
 THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
 ACCENT = re.compile("[\u0300-\u036f]")
@@ -37,6 +38,8 @@ STOPWORDS = {word: language for language, *words in reversed(_LINES) for word in
 
 
 def tokens(text: str) -> list[str]:
+    if not OTHER_LETTER.search(text):
+        return PLAIN_TOKEN.findall(text)
     return TOKEN.findall(unicodedata.normalize("NFKC", text))
 
 
