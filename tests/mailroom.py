@@ -10,7 +10,7 @@ from nichewire.records.outbox import Alert, Delivery
 from nichewire.storage.editions import create_edition
 from nichewire_cli.runner import run_woken
 from nichewire_collect.configuring import apply_config
-from nichewire_compose.delivery.planning import plan_news, take_step, wake_channels
+from nichewire_compose.delivery.planning import plan_deliveries
 from tests.newsroom import MONDAY, item
 
 HEADLINES = (
@@ -85,9 +85,7 @@ def dispatch(room, **later):
 
 
 def plan_and_send(home):
-    niche = live_niche(home, "news")
-    take_step(home, niche, plan_news)
-    wake_channels(home, niche)
+    plan_deliveries(home, live_niche(home, "news"))
     assert run_woken(home) == []
 
 

@@ -2,30 +2,17 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 
 from nichewire.config.channels import AnyChannel
 from nichewire.config.niche import Niche
 from nichewire.errors import Refusal
 from nichewire.home import Home, Stage, Wake
 from nichewire.records.outbox import Delivery
-from nichewire.storage.memory import MemoryQueue
-from nichewire.storage.ports import Message
 from nichewire_cli.runner import run_woken
 from nichewire_cli.target import Target
 
 RECENT = 200
 STACK_SECONDS = 90  # that a command waits for a stack's functions
-
-
-class _OneGroup(MemoryQueue):
-    def receive(self) -> list[Message]:
-        return [replace(message, group="channels") for message in super().receive()]
-
-
-def with_channels_at_once(home: Home) -> Home:
-    """The local runner takes groups in turn, where AWS runs them side by side. So channels come as one."""
-    return replace(home, queues={**home.queues, "deliver": _OneGroup()})
 
 
 def snapshot(home: Home, niche: str) -> dict[str, Delivery]:
@@ -70,10 +57,23 @@ def current_niche(target: Target, name: str) -> Niche:
 
 def wake_now(target: Target, stage: Stage, *wakes: Wake) -> None:
     """Call it during `target.turn()`. Locally it returns when the work is done."""
-    home = target.home if target.stack else with_channels_at_once(target.home)
-    home.wake(stage, *wakes)
-    if not target.stack and (failures := run_woken(home)):
+    target.home.wake(stage, *wakes)
+    if not target.stack and (failures := run_woken(target.home)):
         raise Refusal("\n".join(failures))
+
+
+def show_now(target: Target, niche: Niche) -> None:
+    """Puts an approval or an amendment on the site, and sends what is due. Call it during `target.turn()`."""
+    if target.stack:
+        target.home.wake("compose", Wake(niche=niche.name, hurry=True))
+        return
+    from nichewire_compose.handler import WITHOUT_COLLECTING, compose
+
+    before = snapshot(target.home, niche.name)
+    failures = [*compose(target.home, niche, WITHOUT_COLLECTING), *run_woken(target.home)]
+    report_changes(target, niche.name, before, snapshot(target.home, niche.name))
+    if failures:
+        raise Refusal("\n".join([*failures, "The next run tries again."]))
 
 
 def send_now(target: Target, niche: Niche, deliveries: list[Delivery]) -> bool:

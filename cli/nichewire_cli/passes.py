@@ -11,7 +11,7 @@ from nichewire.records.edition import Listing
 from nichewire.records.outbox import Alert
 from nichewire.records.source import SourceState
 from nichewire.storage.rows import DEPLOYMENT
-from nichewire_cli.delivering import report_changes, snapshot, with_channels_at_once
+from nichewire_cli.delivering import report_changes, snapshot
 from nichewire_cli.runner import run_once, taking_turns
 from nichewire_cli.target import Target
 
@@ -25,7 +25,7 @@ def run_pass(
     home = replace(target.home, now=lambda: now) if now else target.home
     with taking_turns(target.folder), target.output.progress() as show:
         before = {niche.name: _Standing(home, niche) for niche in live_niches(home)}
-        failures = run_once(with_channels_at_once(home), names, hurry=hurry, show=show)
+        failures = run_once(home, names, hurry=hurry, show=show)
     for niche in live_niches(home):
         if not names or niche.name in names:
             _report(target, niche, before.get(niche.name), _Standing(home, niche), always=hurry)

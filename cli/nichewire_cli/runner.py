@@ -55,14 +55,21 @@ def run_woken(home: Home, show: Callable[[str], None] = lambda _: None) -> list[
         stage, messages = woken
         module, _, name = HANDLERS[stage].partition(":")
         handle: Handle = getattr(import_module(module), name)
-        for group in dict.fromkeys(message.group for message in messages):
+        for group, bodies in _events(stage, messages).items():
             show(f"{group}: {stage}")
-            bodies = dict.fromkeys(message.body for message in messages if message.group == group)
             try:
-                handle({"Records": [{"body": body} for body in bodies]}, home)
+                handle({"Records": [{"body": body} for body in dict.fromkeys(bodies)]}, home)
             except Exception as error:  # noqa: BLE001 - isolates the niche, and the caller reports it
                 failures.append(f"{group}: {stage} failed. {home.describe(error)}")
     return failures
+
+
+def _events(stage: Stage, messages: Sequence[Message]) -> dict[str, list[str]]:
+    """One for each niche. All channels come in one, since deliver sends to them side by side."""
+    events: dict[str, list[str]] = {}
+    for message in messages:
+        events.setdefault("channels" if stage == "deliver" else message.group, []).append(message.body)
+    return events
 
 
 def _earliest_woken(home: Home) -> tuple[Stage, list[Message]] | None:

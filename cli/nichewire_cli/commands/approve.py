@@ -7,7 +7,6 @@ from nichewire_cli.app import NicheName, app, target_of
 
 if TYPE_CHECKING:
     from nichewire.records.edition import Edition, Entry
-    from nichewire_cli.target import Target
 
 
 @app.command()
@@ -19,14 +18,16 @@ def approve(
     ] = None,
 ) -> None:
     """Read the editions that wait for approval, or approve one."""
+    from nichewire_cli.delivering import show_now
     from nichewire_compose.editions import approving
 
     target = target_of(context)
     name, say = target.niche(niche).name, target.output.say
     if draft_hash is not None:
-        approved = approving.approve(target.home, name, draft_hash)
-        say(f"Approved {approved.edition.id}.", niche=name, edition=approved.edition.id, hash=approved.hash)
-        _publish_now(target, name)
+        with target.turn():
+            draft = approving.approve(target.home, name, draft_hash)
+            say(f"Approved {draft.edition.id}.", niche=name, edition=draft.edition.id, hash=draft.hash)
+            show_now(target, target.niche(name))
         return
     drafts = approving.waiting_drafts(target.home, name)
     for draft in drafts:
@@ -35,19 +36,6 @@ def approve(
         say(text, niche=name, edition=edition.id, hash=draft.hash, draft=edition.model_dump(mode="json"))
     if not drafts:
         say(f"No draft of {name} waits for approval.")
-
-
-def _publish_now(target: "Target", niche: str) -> None:
-    from nichewire.errors import Refusal
-    from nichewire.home import Wake
-
-    target.home.wake("compose", Wake(niche=niche, hurry=True))
-    if not target.stack:
-        from nichewire_cli.runner import run_woken, taking_turns
-
-        with taking_turns(target.folder):
-            if failures := run_woken(target.home):
-                raise Refusal("\n".join([*failures, "The approval stands, and the next run tries again."]))
 
 
 def _proof(edition: "Edition") -> Iterator[str]:

@@ -23,24 +23,34 @@ def send(
     from nichewire_cli.delivering import chosen_channels, current_niche, send_now
     from nichewire_compose.delivery.outbox import enqueue
     from nichewire_compose.delivery.trying import preview, sample
+    from nichewire_compose.delivery.writing import NothingToSend
 
     target = target_of(context)
     with target.turn():
-        home, config = target.home, current_niche(target, niche)
+        home, config, say = target.home, current_niche(target, niche), target.output.say
         wanted = [each for each in chosen_channels(config, channel) if channel or test or each.takes_any]
         if not wanted:
             raise Refusal(f"No channel of {niche} takes editions. Try one with --test.")
-        queued = []
+        queued, empty = [], []
         for each in wanted:
-            delivery = sample(home, config, each, test=test, drafts=dry_run)
+            try:
+                delivery = sample(home, config, each, test=test, drafts=dry_run)
+                bodies = preview(home, config, each, delivery) if dry_run else []
+            except NothingToSend as reason:
+                empty.append(f"{each.key} gets nothing: {reason}.")
+                continue
+            for number, body in enumerate(bodies, 1):
+                say(f"--- {each.key}, part {number}\n{body}\n", channel=each.key, part=number, body=body)
             if dry_run:
-                for number, body in enumerate(preview(home, config, each, delivery), 1):
-                    heading = f"--- {each.key}, part {number}"
-                    target.output.say(f"{heading}\n{body}\n", channel=each.key, part=number, body=body)
-            elif enqueue(home, niche, delivery.but(about=(to,)) if test and to else delivery):
+                continue
+            if enqueue(home, niche, delivery.but(about=(to,)) if test and to else delivery):
                 queued.append(delivery)
             else:
-                target.output.say(f"{delivery.id} has been sent or tried, and is not sent twice.")
+                say(f"{delivery.id} has been sent or tried, and is not sent twice.")
+        if len(empty) == len(wanted):
+            raise Refusal("\n".join(empty))
+        for line in empty:
+            say(line)
         if queued and not send_now(target, config, queued):
             raise Refusal("Not everything was sent.")
 
@@ -106,14 +116,13 @@ def correct(
     ] = False,
 ) -> None:
     """Publish an editor's amendments now, and edit the messages that were sent."""
-    from nichewire.home import Wake
-    from nichewire_cli.delivering import current_niche, send_now, wake_now
+    from nichewire_cli.delivering import current_niche, send_now, show_now
     from nichewire_compose.delivery.corrections import amend_sent
 
     target = target_of(context)
     with target.turn():
         config, say = current_niche(target, niche), target.output.say
-        wake_now(target, "compose", Wake(niche=niche, hurry=True))
+        show_now(target, config)
         if not config.private:
             say("The site is being brought up to date." if target.stack else "The site is up to date.")
         queued, offers = amend_sent(target.home, config, send=send)

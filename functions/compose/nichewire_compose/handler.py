@@ -1,49 +1,67 @@
 """The entry point of compose: editions, then the site, then the outbox."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
 
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire.config.niche import Niche
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.errors import Refusal
 from nichewire.home import Home
-from nichewire.records.outbox import Incident
-from nichewire_compose.delivery.planning import plan_alerts, plan_news, take_step, wake_channels
+from nichewire.records.base import Stored
+from nichewire_compose.delivery.planning import plan_deliveries
 from nichewire_compose.delivery.rewrites.automatic import draft_best
 from nichewire_compose.editions.publishing import publish_due
+from nichewire_compose.editions.stories import retract_overviews
 from nichewire_compose.site.building import update_site
 
-JOBS: dict[str, Callable[[Home, Niche], object]] = {
+Jobs = Mapping[str, Callable[[Home, Niche], object]]
+
+JOBS: Jobs = {
     "publishing editions": publish_due,
     "updating the site": update_site,
-    "planning deliveries": partial(take_step, step=plan_news),
-    "routing alerts": partial(take_step, step=plan_alerts),
-    "waking channels": wake_channels,
+    "planning deliveries": plan_deliveries,
     "drafting rewrites": draft_best,
+}
+# For an editor's command on a laptop. No source has been read, so an edition made now would miss its news.
+WITHOUT_COLLECTING: Jobs = {
+    "retracting overviews": lambda home, niche: retract_overviews(home, niche.name),
+    "updating the site": update_site,
+    "planning deliveries": plan_deliveries,
 }
 
 
+class Setbacks(Stored):
+    """The jobs that failed when they last ran. Its id is the niche's name."""
+
+    shelf = "setbacks"
+
+    jobs: tuple[str, ...] = ()
+
+
 def handle(event: LambdaEvent, home: Home) -> None:
-    failures = [failure for _, niche in woken(event, home) for failure in _compose(home, niche)]
+    failures = [failure for _, niche in woken(event, home) for failure in compose(home, niche, JOBS)]
     if failures:
         raise Refusal(" ".join(failures))
 
 
-def _compose(home: Home, niche: Niche) -> list[str]:
-    """Every job runs whatever became of those before it, so that admins hear of a failure."""
-    failures = []
-    incidents = home.rows(Incident, niche.name).get_many(JOBS)
-    for name, job in JOBS.items():
+def compose(home: Home, niche: Niche, jobs: Jobs) -> list[str]:
+    """Every job runs whatever became of those before it. Admins hear of one that fails twice running."""
+    rows, failures = home.rows(Setbacks, niche.name), {}
+    before = rows.get(niche.name) or Setbacks(id=niche.name)
+    for name, job in jobs.items():
         try:
             job(home, niche)
         except Exception as error:  # noqa: BLE001 - isolates the job, and tells the admin
-            failures.append(f"{name.capitalize()} failed: {home.describe(error)}")
-            raise_alert(home, niche.name, name, failures[-1])
+            failures[name] = f"{name.capitalize()} failed: {home.describe(error)}"
+            if name in before.jobs:
+                raise_alert(home, niche.name, name, failures[name])
         else:
-            if name in incidents and incidents[name].open:
+            if name in before.jobs:
                 clear_alert(home, niche.name, name, f"{name.capitalize()} works again.")
-    return failures
+    failing = tuple(sorted(set(before.jobs) - jobs.keys() | failures.keys()))
+    if failing != before.jobs:
+        rows.put(before.but(jobs=failing))
+    return list(failures.values())
 
 
 handler = lambda_entry(handle)

@@ -170,7 +170,12 @@ def test_apprise_services_get_every_entry_within_their_limits_and_no_ping(room, 
 
 @pytest.mark.parametrize(
     ("fault", "state"),
-    [(Page(status=503), "waiting"), (Page(status=404), "failed"), ("lose reply", "unknown")],
+    [
+        (Page(status=503), "waiting"),
+        (Page(status=502), "unknown"),
+        (Page(status=404), "failed"),
+        ("lose reply", "unknown"),
+    ],
 )
 def test_apprise_failures_are_told_apart_and_leak_nothing(room, other, monkeypatch, fault, state):
     # Not caplog, which also listens to loggers that keep to themselves.
@@ -243,3 +248,23 @@ def test_a_message_links_to_the_site_only_if_that_is_public(room, telegram, site
     links = {link.get("href") for link in telegram.parsed(telegram.messages[0]).iter("a")}
     assert links - {"https://coast.example/1"} == ({f"{site}news/daily/2027-01-04/"} if site else set())
     assert "Новости" in json.dumps(telegram.texts, ensure_ascii=False)
+
+
+@pytest.mark.parametrize("other", ["discord"], indirect=True)
+def test_discords_waiting_time_is_kept_without_sleeping_through_it(room, other):
+    other.faults += [reply({"retry_after": 1800}, 429, **{"retry-after": "1800"})]
+    send(room, other.channel(), [entry(1)])
+    dispatch(room, minutes=29)
+    assert other.messages == []
+
+    dispatch(room, minutes=2)
+    assert len(other.messages) == 1
+
+
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_redirect_is_not_followed_so_that_a_failure_means_not_sent(room, hook, web, status):
+    moved = web.serve("/moved", Page(status=status, headers={"location": hook.url}))
+    delivery = send(room, hook.channel(url=moved), [entry(1)])
+
+    assert delivery.state == "failed" and "redirects" in delivery.error
+    assert hook.messages == []

@@ -1,9 +1,14 @@
+from typing import get_args
+
 import pytest
 
+from nichewire.config.channels import Channel
 from nichewire.config.problems import BrokenConfig
+from nichewire.records.edition import Amendment, Correction, Edition
+from nichewire_compose.delivery.layout import Layout
 from tests.fakes.web import Page
 from tests.mailroom import HEADLINES, deliveries, dispatch, drop, entry, publish, send, story, three_parts
-from tests.newsroom import niche_of
+from tests.newsroom import MONDAY, niche_of
 
 BOT = {"kind": "telegram", "token": "${T}", "chat": "@a"}
 
@@ -109,3 +114,25 @@ def test_an_edit_that_needs_fewer_messages_leaves_nothing_withdrawn_in_the_last(
 
     assert ["Headline" in text for text in telegram.texts] == [True, False, False]
     assert "Headline 1" in telegram.texts[0]
+
+
+@pytest.mark.parametrize("language", ["en", "ru", "zh"])
+def test_every_kind_of_correction_has_words_of_its_own(language):
+    niche = niche_of(language=language)
+    corrections = [Correction(at=MONDAY, kind=kind, title="Ferry") for kind in get_args(Amendment)]
+    edition = Edition.model_construct(corrections=corrections)
+    notes = Layout(niche, Channel(kind="any"), "").corrections(edition)
+
+    assert len(set(notes)) == 6
+    assert ["Ferry" in note for note in notes] == [kind != "withdrawn" for kind in get_args(Amendment)]
+
+
+def test_a_channel_with_nothing_to_get_stops_no_other(room, hook, telegram):
+    room.feed("Coast", story(0))
+    room.run()
+    room.configure(deliver=[hook.channel(editions="monthly"), telegram.channel()])
+
+    assert HEADLINES[0] in room.command("send", "news", "--dry-run").out
+    assert "gets nothing" in room.command("send", "news").out
+    assert len(telegram.texts) == 1
+    assert room.command("send", "news", "--channel", "webhook").code == 1

@@ -2,6 +2,8 @@ import email
 import email.policy
 import json
 import socket
+import ssl
+from contextlib import contextmanager
 
 import boto3
 import pytest
@@ -10,6 +12,7 @@ from aiosmtpd.smtp import AuthResult
 from lxml import html
 from moto.ses.models import ses_backends
 
+from tests.fakes.certificates import self_signed
 from tests.fakes.services import Service, reply
 from tests.mailroom import HOSTILE, alerts, deliveries, dispatch, entry, everything_stored, hostile, send
 
@@ -46,8 +49,8 @@ class Postbox:
         ]
 
 
-@pytest.fixture
-def postbox(monkeypatch):
+@contextmanager
+def mail_server(**security):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     box = Postbox()
@@ -58,20 +61,33 @@ def postbox(monkeypatch):
         "sender": SENDER,
         "password": "${SMTP_KEY}",
     }
-    monkeypatch.setenv("SMTP_KEY", PASSWORD)
     server = Controller(
         box,
         "127.0.0.1",
         port,
         server_hostname="localhost",
-        auth_require_tls=False,
+        auth_require_tls="tls_context" in security,
+        **security,
         authenticator=lambda *given: AuthResult(
             success=given[-1].password == PASSWORD.encode(), handled=False
         ),
     )
     server.start()
-    yield box
-    server.stop()
+    try:
+        yield box
+    finally:
+        server.stop()
+
+
+@pytest.fixture(autouse=True)
+def password(monkeypatch):
+    monkeypatch.setenv("SMTP_KEY", PASSWORD)
+
+
+@pytest.fixture
+def postbox():
+    with mail_server() as box:
+        yield box
 
 
 def subscribe(room, *names):
@@ -120,8 +136,50 @@ def test_one_readers_trouble_costs_no_other_their_mail_and_doubles_none(room, po
     for _ in range(3):
         dispatch(room, minutes=15)
 
-    assert [to[:2] for [to] in postbox.recipients] == ["bo", "cy", "di"]
+    assert [to[:2] for [to] in postbox.recipients] == ["cy", "bo", "di"]
     assert deliveries(room)[0].state == "unknown"
+
+
+def test_an_address_that_is_deferred_for_ever_holds_up_no_reader_and_is_given_up(room, postbox):
+    subscribe(room, "ann", "bo")
+    stuck = {"ann@reader.example": "450 4.1.2 Domain not found"}
+    postbox.refusals = dict(stuck)
+    send(room, postbox.channel, [entry(1)])
+    assert postbox.recipients == [["bo@reader.example"]]
+
+    for _ in range(4):
+        postbox.refusals = dict(stuck)
+        dispatch(room, minutes=30)
+    [delivery], [alert] = deliveries(room), alerts(room, "recipients")
+    assert delivery.state == "failed" and "ann@reader.example" in alert.text
+    assert postbox.recipients == [["bo@reader.example"]]
+
+
+def test_a_server_that_asks_to_slow_down_is_not_tried_with_the_next_reader(room, postbox):
+    subscribe(room, "ann", "bo")
+    postbox.refusals = {"ann@reader.example": "451 4.7.1 Too many messages"}
+    send(room, postbox.channel, [entry(1)])
+    assert postbox.recipients == []
+
+    dispatch(room, minutes=5)
+    assert len(postbox.recipients) == 2
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+@pytest.mark.parametrize(("security", "option"), [("starttls", "tls_context"), ("tls", "ssl_context")])
+def test_mail_goes_encrypted_and_only_to_a_trusted_server(
+    room, tmp_path, monkeypatch, security, option, trusted
+):
+    certificate, context = self_signed(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate)
+    if trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    with mail_server(**{option: context}) as box:
+        channel = box.channel | {"security": security, "to": "ann@reader.example"}
+        delivery = send(room, channel, [entry(1)])
+
+    assert len(box.envelopes) == trusted
+    assert (delivery.state == "sent") if trusted else ("CERTIFICATE_VERIFY_FAILED" in delivery.error)
 
 
 def test_a_bad_address_hides_no_outage_of_the_channel(room, postbox, monkeypatch):

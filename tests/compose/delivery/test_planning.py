@@ -1,13 +1,33 @@
-from datetime import timedelta
+import subprocess
+import sys
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 
 from nichewire.alerts import clear_alert, raise_alert
+from nichewire.clock import stamp
+from nichewire.config.snapshot import live_niche
 from nichewire.home import Wake
+from nichewire.local import local_home
 from nichewire.records.event import HOT_NOW, Heat, HotList
 from nichewire_cli.runner import run_once
 from nichewire_compose import handler
-from tests.mailroom import HEADLINES, alerts, deliveries, dispatch, entry, publish, story
+from nichewire_compose.delivery.planning import plan_deliveries
+from tests.fakes.web import Page
+from tests.mailroom import (
+    HEADLINES,
+    alerts,
+    deliveries,
+    dispatch,
+    entry,
+    plan_and_send,
+    publish,
+    send,
+    story,
+    three_parts,
+)
 from tests.newsroom import MONDAY
 
 
@@ -48,6 +68,55 @@ def test_a_channel_that_is_added_gets_no_old_edition_and_then_the_next(room, hoo
     breaks(room, 1)
     room.run(hours=21)
     assert [body["edition"] for body in hook.bodies] == ["daily/2027-01-05"]
+
+
+def test_runs_that_overlap_send_one_edition_once_to_each_channel(room, hook, telegram):
+    room.configure(deliver=[hook.channel(), telegram.channel()])
+    room.feed("Coast", story(0))
+    command = [sys.executable, "-m", "nichewire_cli", "--home", room.folder, "run", "--now", stamp(MONDAY)]
+    runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]
+
+    assert [run.wait() for run in runs] == [0, 0]
+    assert (len(hook.bodies), len(telegram.texts)) == (1, 1)
+
+
+def test_a_second_sender_that_starts_during_a_request_repeats_no_part(room, telegram, web):
+    path = f"/bot{telegram.TOKEN}/sendMessage"
+
+    def overlapping(asked):
+        telegram.route(path, telegram._send)
+        page = telegram._send(asked)
+        plan_and_send(local_home(room.folder, lambda: room.now))
+        return page
+
+    telegram.pace = 0
+    web.serve(path, overlapping)
+    send(room, telegram.channel(), three_parts())
+    dispatch(room, minutes=5)
+
+    assert [f"Headline {at}" in text for at, text in enumerate(telegram.texts)] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("eve", "sent_at"),
+    [
+        (datetime(2027, 3, 27, 12, tzinfo=UTC), "01:30"),  # there is no 02:30, so at 03:30
+        (datetime(2027, 10, 30, 12, tzinfo=UTC), "00:30"),  # the first of two
+    ],
+)
+def test_a_clock_change_neither_drops_nor_doubles_an_edition_or_a_brief(room, hook, web, eve, sent_at):
+    briefs = web.serve("/briefs", lambda asked: hook.messages.append(asked) or Page())
+    channels = [hook.channel(), hook.channel(url=briefs, editions=[], briefs="2:30")]
+    room.configure(deliver=channels, timezone="Europe/Berlin", editions={"daily": "2:30"})
+    room.now = eve
+    breaks(room, 0, hours=0)
+    breaks(room, 1, hours=11)
+    hook.messages.clear()
+    for _ in range(8):
+        room.run(minutes=30)
+
+    assert sorted(body["type"] for body in hook.bodies) == ["brief", "edition"]
+    assert [f"{each.finished:%H:%M}" for each in deliveries(room) if each.at > eve] == [sent_at] * 2
 
 
 def test_a_catch_up_over_several_runs_sends_only_the_newest(room, hook):
@@ -113,6 +182,22 @@ def test_what_was_approved_is_what_goes_out(room, hook):
     ]
 
 
+def test_approving_late_publishes_no_edition_from_sources_that_were_not_read(room, hook):
+    room.configure(deliver=[hook.channel()], approval=True)
+    room.feed("Coast", story(0))
+    room.run()
+    breaks(room, 1)
+    [draft] = room.command("--json", "approve", "news").rows
+    room.now += timedelta(days=1)
+    room.feed("Coast", story(2, MONDAY + timedelta(hours=10)))
+
+    assert room.command("approve", "news", draft["hash"]).code == 0
+    assert [body["edition"] for body in hook.bodies] == ["daily/2027-01-04"]
+    room.run()
+    [draft] = room.command("--json", "approve", "news").rows
+    assert sorted(titles(draft["draft"])) == sorted(HEADLINES[1:3])
+
+
 def test_a_paused_niche_sends_nothing_and_afterwards_only_the_newest(room, hook):
     room.configure(deliver=[hook.channel()], paused=["deliver"])
     room.feed("Coast", story(0))
@@ -140,6 +225,17 @@ def test_an_idle_tick_writes_no_delivery_row_and_wakes_no_channel(room, hook, mo
     changed = {row.partition for row in room.home.table.scan() if row not in before}
     assert not changed & {"news#plan", "news#delivery", "news#incident"}
     assert room.home.queues["deliver"].receive() == []
+
+
+def test_idle_planning_reads_the_plan_and_two_indexes(room, hook):
+    room.configure(deliver=[hook.channel()], editions={"daily": "8:00", "weekly": None, "monthly": None})
+    room.feed("Coast", story(0))
+    room.run()
+    room.now += timedelta(minutes=5)
+    niche, table = live_niche(room.home, "news"), Mock(wraps=room.home.table)
+    plan_deliveries(replace(room.home, table=table), niche)
+
+    assert [call[0] for call in table.method_calls] == ["get", "lookup", "lookup"]
 
 
 def test_a_brief_has_the_top_five_that_the_channel_has_not_had(room, hook):
@@ -250,6 +346,8 @@ def test_a_broken_site_holds_the_edition_back_and_the_admin_hears_of_it(room, ho
     room.feed("Coast", story(0))
     with monkeypatch.context() as patch:
         patch.setitem(handler.JOBS, "updating the site", broken)
+        assert run_once(room.home)
+        assert hook.bodies == []
         assert run_once(room.home)
     assert "the disk is full" in hook.bodies[0]["text"]
     assert telegram.texts == []

@@ -6,6 +6,7 @@ import signal
 import threading
 from collections import Counter
 from dataclasses import replace
+from datetime import timedelta
 from itertools import count
 
 import pytest
@@ -54,7 +55,7 @@ def test_a_short_wait_is_waited_out_on_the_spot(room, telegram, waited):
 
 
 def test_parts_stay_frozen_once_the_first_has_gone(room, telegram):
-    telegram.faults += [None, Page(status=502)]
+    telegram.faults += [None, Page(status=503)]
     send(room, telegram.channel(), three_parts())
     drop(room, "m0")
     dispatch(room, minutes=5)
@@ -72,7 +73,7 @@ def test_what_is_withdrawn_before_any_part_has_gone_is_not_sent(room, telegram):
     assert "Headline 2" in text and "Headline 1" not in text
 
 
-@pytest.mark.parametrize("fault", ["lose reply", Page(status=504)])
+@pytest.mark.parametrize("fault", ["lose reply", *(Page(status=code) for code in (500, 502, 504))])
 def test_an_unknown_outcome_is_sent_again_only_when_an_admin_asks(room, telegram, fault):
     telegram.faults += [None, fault]
     send(room, telegram.channel(), three_parts())
@@ -86,6 +87,37 @@ def test_an_unknown_outcome_is_sent_again_only_when_an_admin_asks(room, telegram
     assert room.command("resend", "news", delivery.id).code == 0
     assert numbers(telegram) == [*before, 2]
     assert needing_a_person(room.home, "news") == []
+
+
+@pytest.mark.parametrize(("code", "state"), [(500, "waiting"), (502, "unknown"), (503, "waiting")])
+def test_only_telegrams_own_word_proves_that_an_error_sent_nothing(room, telegram, code, state):
+    telegram.faults += [telegram.error(code, "Trouble")]
+
+    assert send(room, telegram.channel(), [entry(1)]).state == state
+
+
+def test_a_long_pause_loses_no_part_and_spends_no_patience(room, telegram):
+    telegram.faults += [None, Page(status=503), Page(status=503)]
+    send(room, telegram.channel(), three_parts())
+    room.now += timedelta(days=179)
+    room.home.table.expire(room.now)
+    dispatch(room)
+    dispatch(room, minutes=5)
+
+    assert numbers(telegram) == [1, 2, 3]
+
+
+def test_parts_and_receipts_expire_and_nothing_is_sent_twice_for_it(room, telegram):
+    telegram.faults += [None, telegram.error(403, "Forbidden")]
+    failed = send(room, telegram.channel(), three_parts())
+    room.now += timedelta(days=366)
+    room.home.table.expire(room.now)
+    assert not {row.partition for row in room.home.table.scan()} & {"news#part", "news#part-receipt"}
+    assert alerts(room) == []
+
+    for _ in range(2):
+        assert "too old" in room.command("resend", "news", failed.id).out
+    assert numbers(telegram) == [1]
 
 
 def test_a_time_out_after_sending_is_an_unknown_outcome(room, telegram, web, monkeypatch):

@@ -10,7 +10,7 @@ from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.records.outbox import Delivery, PartReceipt, What
 from nichewire.records.piece import Piece
-from nichewire_compose.delivery.plan import PLAN, Plan
+from nichewire_compose.delivery.plan import Plan
 from nichewire_compose.delivery.timing import ready
 
 INDEX_LAG = 2 * MINUTE
@@ -43,9 +43,9 @@ def find_channel(niche: Niche, name: str) -> AnyChannel:
     raise Refusal(f'"{name}" is not one channel of {niche.name}. {fix}')
 
 
-def waiting(home: Home, niche: str) -> list[Delivery]:
-    rows, plan = home.rows(Delivery, niche), home.rows(Plan, niche).get(PLAN)
-    unlisted = plan.latest if plan and plan.latest_at and home.now() - plan.latest_at < INDEX_LAG else ()
+def waiting(home: Home, niche: str, plan: Plan) -> list[Delivery]:
+    rows = home.rows(Delivery, niche)
+    unlisted = plan.latest if plan.latest_at and home.now() - plan.latest_at < INDEX_LAG else ()
     ids = dict.fromkeys([*rows.waiting_ids("outbox"), *unlisted])
     return [each for each in rows.get_many(ids).values() if each.state == "waiting"]
 
@@ -75,7 +75,10 @@ def receipts_of(home: Home, niche: str, delivery: Delivery) -> list[PartReceipt]
 
 def is_untouched(home: Home, niche: str, delivery: Delivery) -> bool:
     """Whether it is certain that none of it has gone out."""
-    return all(each.state == "waiting" for each in receipts_of(home, niche, delivery))
+    receipts = receipts_of(home, niche, delivery)
+    if len(receipts) < delivery.receipts:  # they have expired
+        return not delivery.begun
+    return all(each.state == "waiting" for each in receipts)
 
 
 def skip(home: Home, niche: str, delivery: Delivery, reason: str) -> Delivery:

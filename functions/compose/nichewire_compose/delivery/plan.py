@@ -1,5 +1,6 @@
 """How far a niche's planning has come."""
 
+from nichewire.home import Home
 from nichewire.records.base import Record, Stored, Time
 from nichewire.records.edition import Kind
 from nichewire.records.outbox import Delivery
@@ -17,10 +18,17 @@ class Progress(Record):
     instants: int = 0  # on that day
 
 
+class DealtWith(Record):
+    """The last edition of a kind that was sent or passed over."""
+
+    id: str
+    covers_to: Time
+
+
 class Plan(Stored):
     shelf = "plan"
 
-    editions: dict[Kind, str] = {}  # the id of the last that was dealt with
+    editions: dict[Kind, DealtWith] = {}
     edition_at: Time | None = None
     channels: dict[str, Progress] = {}
 
@@ -30,3 +38,7 @@ class Plan(Stored):
     # The deliveries last written, which the outbox's index may not list yet when deliver wakes.
     latest: tuple[str, ...] = ()
     latest_at: Time | None = None
+
+
+def load_plan(home: Home, niche: str) -> Plan:
+    return home.rows(Plan, niche).get(PLAN) or Plan(id=PLAN)

@@ -19,7 +19,7 @@ from nichewire_compose.delivery.instant import urgency
 from nichewire_compose.delivery.layout import in_categories
 from nichewire_compose.delivery.news import News, changed_since, news_among
 from nichewire_compose.delivery.outbox import new_delivery, sendable, skip, waiting
-from nichewire_compose.delivery.plan import PLAN, Plan, Progress
+from nichewire_compose.delivery.plan import DealtWith, Plan, Progress, load_plan
 from nichewire_compose.delivery.timing import after_quiet, last_brief
 
 ALERTS_PER_MESSAGE = 100
@@ -29,13 +29,23 @@ INSTANT_WINDOW = 20 * MINUTE  # a few ticks; what an outage has held back for lo
 Step = Callable[[Home, Niche, Plan], Plan]
 
 
-def take_step(home: Home, niche: Niche, step: Step) -> None:
-    rows, now = home.rows(Plan, niche.name), home.now()
-    stored = _written_out(home, niche, rows.get(PLAN) or Plan(id=PLAN))
-    channels = {each.key: stored.channels.get(each.key) or Progress(since=now) for each in niche.deliver}
-    plan = step(home, niche, stored.but(channels=channels))
-    if (plan != stored or not plan.version) and (saved := rows.put(plan)):
-        _written_out(home, niche, saved)
+def plan_deliveries(home: Home, niche: Niche) -> None:
+    """Alerts go first and are sent whatever else fails, so that admins hear of that too."""
+    plan = _written_out(home, niche, load_plan(home, niche.name))
+    try:
+        plan = _advance(home, niche, plan, plan_alerts)
+        plan = _advance(home, niche, plan, plan_editions, plan_briefs, plan_boards, plan_instants)
+    finally:
+        _wake_channels(home, niche, plan)
+
+
+def _advance(home: Home, niche: Niche, stored: Plan, *steps: Step) -> Plan:
+    new = Progress(since=home.now())
+    plan = stored.but(channels={each.key: stored.channels.get(each.key, new) for each in niche.deliver})
+    for step in steps:
+        plan = step(home, niche, plan)
+    saved = (plan != stored or not plan.version) and home.rows(Plan, niche.name).put(plan)
+    return _written_out(home, niche, saved) if saved else stored
 
 
 def _written_out(home: Home, niche: Niche, plan: Plan) -> Plan:
@@ -48,8 +58,8 @@ def _written_out(home: Home, niche: Niche, plan: Plan) -> Plan:
     return home.rows(Plan, niche.name).put(done) or done
 
 
-def wake_channels(home: Home, niche: Niche) -> None:
-    deliveries = waiting(home, niche.name)
+def _wake_channels(home: Home, niche: Niche, plan: Plan) -> None:
+    deliveries = waiting(home, niche.name, plan)
     for delivery in deliveries:
         if not niche.channel(delivery.channel):
             skip(home, niche.name, delivery, "its channel was removed from the config")
@@ -73,11 +83,15 @@ def plan_alerts(home: Home, niche: Niche, plan: Plan) -> Plan:
 
 def plan_editions(home: Home, niche: Niche, plan: Plan) -> Plan:
     for kind in scheduled_kinds(niche):
-        last = plan.editions.get(kind, f"{kind}/")
+        dealt_with = plan.editions.get(kind)
+        if dealt_with and not _next_is_due(niche, kind, dealt_with, home.now()):
+            continue
+        last = dealt_with.id if dealt_with else f"{kind}/"
         span = Span(last, f"{kind}/{LAST}", backwards=True, limit=LISTINGS_READ)
         own = list(home.rows(Listing, niche.name).range(span))
         new = [each for each in own if not each.draft and each.id != last]
-        if not new or _is_catching_up(niche, kind, own[0], home.now()):
+        # While editions are catching up, the newest is still to come. An editor's approval does not wait.
+        if not new or (not new[0].approved and _next_is_due(niche, kind, own[0], home.now())):
             continue
         newest = next((each for each in new if not each.quiet), None)
         if newest and not (niche.private or home.site.get(f"{niche.name}/{newest.id}/index.html")):
@@ -87,13 +101,13 @@ def plan_editions(home: Home, niche: Niche, plan: Plan) -> Plan:
             for channel in niche.deliver
             if newest and channel.takes(kind) and not isinstance(channel, Sheets)
         ]
-        dealt_with = plan.editions | {kind: new[0].id}
-        plan = plan.but(editions=dealt_with, edition_at=home.now(), pending=(*plan.pending, *pending))
+        editions = plan.editions | {kind: DealtWith(id=new[0].id, covers_to=new[0].covers_to)}
+        plan = plan.but(editions=editions, edition_at=home.now(), pending=(*plan.pending, *pending))
     return plan
 
 
-def _is_catching_up(niche: Niche, kind: Kind, newest: Listing, now: datetime) -> bool:
-    return next(slots_after(niche, kind, newest.covers_to, newest.id)).cutoff <= now
+def _next_is_due(niche: Niche, kind: Kind, edition: Listing | DealtWith, now: datetime) -> bool:
+    return next(slots_after(niche, kind, edition.covers_to, edition.id)).cutoff <= now
 
 
 def plan_briefs(home: Home, niche: Niche, plan: Plan) -> Plan:
@@ -154,9 +168,3 @@ def _urgent(
 
 def _with(plan: Plan, channel: Channel, progress: Progress, delivery: Delivery) -> Plan:
     return plan.but(channels=plan.channels | {channel.key: progress}, pending=(*plan.pending, delivery))
-
-
-def plan_news(home: Home, niche: Niche, plan: Plan) -> Plan:
-    for step in (plan_editions, plan_briefs, plan_boards, plan_instants):
-        plan = step(home, niche, plan)
-    return plan

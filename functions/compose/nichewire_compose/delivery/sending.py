@@ -22,6 +22,7 @@ from nichewire.metrics import Metric, measure
 from nichewire.records.outbox import Delivery, Part, PartReceipt
 from nichewire_compose.delivery.channels import adapter_for
 from nichewire_compose.delivery.channels.adapter import (
+    Deferred,
     Later,
     Left,
     Outgoing,
@@ -31,6 +32,7 @@ from nichewire_compose.delivery.channels.adapter import (
 )
 from nichewire_compose.delivery.freezing import freeze
 from nichewire_compose.delivery.outbox import is_untouched, receipts_of, sendable, skip, waiting
+from nichewire_compose.delivery.plan import load_plan
 from nichewire_compose.delivery.writing import NothingToSend
 
 log = logging.getLogger("nichewire")
@@ -38,12 +40,13 @@ log = logging.getLogger("nichewire")
 SHORT_WAIT = 5  # seconds that are waited out on the spot; for longer, the next tick comes back
 TRIES_ON_THE_SPOT = 3
 ATTEMPTS_BEFORE_ALERT = 3
+ATTEMPTS_FOR_ONE_READER = 5  # most of an hour, for which the channel's later messages wait
 PATIENCE = DAY
 CUT_OFF = "Nichewire was stopped while sending this, so it may or may not have arrived."
 
 
 def send_waiting(home: Home, niche: Niche, channel: AnyChannel) -> None:
-    due = sendable(home, niche, channel, waiting(home, niche.name))
+    due = sendable(home, niche, channel, waiting(home, niche.name, load_plan(home, niche.name)))
     if not due:
         return
     with closing(Sender(home, niche, channel)) as sender:
@@ -93,17 +96,28 @@ class Sender:
         parts = self._home.rows(Part, self._niche).get_many(
             {delivery.numbered(each.part) for each in receipts}
         )
+        if len(receipts) < delivery.receipts or len(parts) <= receipts[-1].part:
+            raise Rejected("It is too old to be finished, since its parts are no longer kept.")
         first = receipts[0].message
+        deferred: dict[str, Deferred] = {}
         for receipt in receipts:
             body, key = parts[delivery.numbered(receipt.part)].body, digest(self._niche, receipt.id)
             outgoing = Outgoing(body, key, receipt.to, receipt.replaces, first)
             if receipt.state == "sending" and not self._adapter.can_repeat(outgoing):
                 self._note(receipt, state="unknown", error=CUT_OFF)
-            elif receipt.state in ("waiting", "sending"):
+            elif receipt.state in ("waiting", "sending") and receipt.to not in deferred:
                 if self._home.out_of_time():
                     return False
-                message = self._send_patiently(receipt, outgoing)
-                first = first or message
+                try:
+                    message = self._send_patiently(receipt, outgoing)
+                    first = first or message
+                except Deferred as error:
+                    if delivery.attempts + 1 < ATTEMPTS_FOR_ONE_READER:
+                        deferred[receipt.to] = error
+                    else:
+                        self._note(receipt, state="failed", error=self._home.describe(error))
+        for to, reason in deferred.items():
+            raise Later(f"{to}: {reason}")
         return True
 
     def _send_patiently(self, receipt: PartReceipt, outgoing: Outgoing) -> str:
@@ -159,7 +173,9 @@ class Sender:
         states = [each.state for each in receipts_of(self._home, self._niche, delivery)]
         if states and not {"waiting", "sending"} & set(states):
             return self._finish(delivery)
-        if now - delivery.at >= PATIENCE or delivery.what == "test":
+        # Time spent paused, or with the laptop shut, is no reason to give up at the first failure.
+        hopeless = now - delivery.at >= PATIENCE and delivery.attempts >= ATTEMPTS_BEFORE_ALERT
+        if hopeless or delivery.what == "test":
             return self._store(delivery.but(state="failed", error=cause))
         asked = error.seconds if isinstance(error, Later) else None
         # Unless the service names a time: at the next tick, and then ever less often.
@@ -169,7 +185,9 @@ class Sender:
 
     def _store(self, delivery: Delivery) -> Delivery:
         receipts = receipts_of(self._home, self._niche, delivery)
-        delivery = delivery.but(begun=any(each.state in ("sent", "sending", "unknown") for each in receipts))
+        if len(receipts) == delivery.receipts:
+            begun = any(each.state in ("sent", "sending", "unknown") for each in receipts)
+            delivery = delivery.but(begun=begun)
         if delivery.state != "waiting":
             delivery = delivery.but(finished=self._home.now(), retry_at=None)
         if delivery.state == "sent":

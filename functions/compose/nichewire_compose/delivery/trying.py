@@ -3,7 +3,6 @@
 from nichewire.clock import stamp
 from nichewire.config.channels import Channel, Sheets
 from nichewire.config.niche import Niche
-from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.records.edition import Listing
 from nichewire.records.outbox import Delivery, What
@@ -30,13 +29,10 @@ def sample(home: Home, niche: Niche, channel: Channel, *, test: bool, drafts: bo
             and (drafts or not listing.draft)
         ):
             return new_delivery(channel, "edition", listing.id, now, about=(listing.id,))
-    raise Refusal(f"There is no edition for {channel.key}. Try the channel with --test.")
+    raise NothingToSend("there is no edition for it yet. Try the channel with --test")
 
 
 def preview(home: Home, niche: Niche, channel: Channel, delivery: Delivery) -> list[str]:
     """Each part as the service would get it."""
     adapter = adapter_for(home, niche, channel)
-    try:
-        return adapter.bodies(write(home, adapter.layout, delivery))
-    except NothingToSend as reason:
-        raise Refusal(f"{channel.key} would get nothing: {reason}.") from None
+    return adapter.bodies(write(home, adapter.layout, delivery))

@@ -3,16 +3,20 @@
 from datetime import datetime
 from typing import Literal
 
-from nichewire.clock import stamp
+from nichewire.clock import DAY, stamp
 from nichewire.records.base import Stored, Time
 
 What = Literal["edition", "brief", "instant", "alert", "piece", "edit", "correction", "board", "test"]
+
+# Deliveries are archived after 180 days, and the rows that they point to must outlive them.
+PAST_ITS_DELIVERY = 365 * DAY
 
 
 class Alert(Stored):
     """A message for the niche's admins. It goes to their channels, and a local run prints it too."""
 
     shelf = "alert"
+    kept = PAST_ITS_DELIVERY
 
     topic: str
     text: str
@@ -82,6 +86,7 @@ class Part(Stored):
     """What one request of a delivery carries, in its channel's own format. It holds no secret."""
 
     shelf = "part"
+    kept = PAST_ITS_DELIVERY
 
     body: str
 
@@ -90,6 +95,7 @@ class PartReceipt(Stored):
     """One part to one recipient. It says `sending` from before the request until the outcome is stored."""
 
     shelf = "part-receipt"
+    kept = PAST_ITS_DELIVERY
 
     part: int
     to: str = ""  # where a channel has many recipients

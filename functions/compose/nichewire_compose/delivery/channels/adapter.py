@@ -26,6 +26,10 @@ class Later(Refusal):
         self.seconds = seconds
 
 
+class Deferred(Later):
+    """The same for one recipient alone, so the others need not wait."""
+
+
 class Rejected(Refusal):
     """It was not sent, and trying again will not help until a person has mended something."""
 

@@ -33,6 +33,7 @@ logging.getLogger("apprise").propagate = False
 
 class AppriseService(Adapter[Apprise]):
     pause = 1.0  # Slack's limit, and the strictest that is common
+    _told_to_wait: Later | None = None
 
     @cached_property
     def _service(self) -> apprise.NotifyBase:
@@ -40,6 +41,8 @@ class AppriseService(Adapter[Apprise]):
         if service is None:
             raise Rejected(f"Apprise does not understand {self.channel.url}. See its list of addresses.")
         service.retry = 0  # an address can ask for retries, which could send a message twice
+        if type(service).__name__ == "NotifyDiscord":
+            service.throttle = self._instead_of_sleeping  # type: ignore[method-assign]
         if self.channel.api_url:
             base = self.reveal(self.channel.api_url).rstrip("/")
             fixed = {name: url for name in HOSTS if isinstance(url := getattr(service, name, None), str)}
@@ -48,6 +51,12 @@ class AppriseService(Adapter[Apprise]):
             for name, url in fixed.items():
                 setattr(service, name, base + re.sub(r"^https?://[^/]+", "", url))
         return service
+
+    def _instead_of_sleeping(self, last_io: object = None, wait: float | None = None) -> None:
+        """Apprise would sleep for as long as Discord asks, past any time limit. Nothing has been sent yet."""
+        if wait and wait > 0:
+            self._told_to_wait = Later("Discord asks to slow down.", wait)
+            raise self._told_to_wait
 
     def render(self, letter: Letter) -> str:
         blocks = (
@@ -79,10 +88,11 @@ class AppriseService(Adapter[Apprise]):
         return size <= service.body_maxlen and len(body.encode()) <= MAX_BYTES
 
     def send(self, outgoing: Outgoing) -> str:
-        sender = apprise.Apprise(self._service)
+        sender, self._told_to_wait = apprise.Apprise(self._service), None
         with sender.notify(outgoing.body, body_format=TEXT, log_level=logging.DEBUG) as result:
             if not result:
-                raise self._failure([(entry.level, entry.message) for entry in result.logs()])
+                log = [(entry.level, entry.message) for entry in result.logs()]
+                raise self._told_to_wait or self._failure(log)
         return ""
 
     def _failure(self, log: list[tuple[str, str]]) -> Refusal:

@@ -46,7 +46,7 @@ def accepted(answer: Answer) -> dict[str, Any]:
     if code == 0:
         return answer.json
     if code is None or answer.status >= 429:
-        raise failure("Feishu", answer.status, wait=answer.wait)
+        raise failure("Feishu", answer.status, wait=answer.wait, undone=code in RATE_LIMITS)
     cause = f"Feishu refused with code {code}: {answer.json.get('msg', '')}"
     raise Later(cause) if code in (*RATE_LIMITS, STALE_TOKEN) else Rejected(cause)
 

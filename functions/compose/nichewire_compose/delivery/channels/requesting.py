@@ -17,6 +17,8 @@ from nichewire_compose.delivery.channels.adapter import SECONDS, Later, Rejected
 
 NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout)
 MALFORMED = (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeError)
+# The request was turned away unread. From 521 on they are Cloudflare's, which never reached the service.
+NOT_NOW = (408, 425, 429, 503, 521, 522, 523, 525, 526)
 NOT_AN_ADDRESS = "The channel's address is not valid. It starts with https:// or http://."
 
 
@@ -37,22 +39,24 @@ def call(
     headers = {"content-type": "application/json; charset=utf-8", **(headers or {})}
     request = Request(url, headers, SECONDS, method, None if body is None else body.encode())
     try:
-        reply = fetch(request, frozenset([endpoint(url)]))
+        reply = fetch(request, frozenset([endpoint(url)]), _refuse_redirect)
     except httpx.InvalidURL:
         raise Rejected(NOT_AN_ADDRESS) from None
     except FetchError as error:
         if isinstance(error.__context__, MALFORMED):
             raise Rejected(NOT_AN_ADDRESS) from None
         raise (Later if isinstance(error.__context__, NEVER_LEFT) else Unknown)(str(error)) from None
-    # A redirect turns a POST into a GET, whose success says nothing of the message.
-    if httpx.URL(reply.url) != httpx.URL(url):
-        raise Rejected("The address redirects, so the message may have been dropped. Give the final address.")
     try:
         parsed = json.loads(reply.body)
     except ValueError:
         parsed = {}
     wait = retry_seconds(reply.headers.get("retry-after"))
     return Answer(reply.status, wait, parsed if isinstance(parsed, dict) else {})
+
+
+def _refuse_redirect(_: str) -> None:
+    """Most turn a POST into a GET, whose success says nothing of the message."""
+    raise Rejected("The address redirects, so the message may have been dropped. Give the final address.")
 
 
 def retry_seconds(value: object) -> float | None:
@@ -64,10 +68,12 @@ def retry_seconds(value: object) -> float | None:
     return seconds if math.isfinite(seconds) and seconds >= 0 else None
 
 
-def failure(service: str, status: int, detail: object = "", wait: float | None = None) -> Refusal:
-    """What an HTTP status means for a message."""
+def failure(
+    service: str, status: int, detail: object = "", wait: float | None = None, *, undone: bool = False
+) -> Refusal:
+    """What an HTTP status means for a message. `undone`: a server's error is known to have sent nothing."""
     cause = f"{service} answered HTTP {status}" + (f": {detail}" if detail else ".")
-    # A gateway that gave up waiting, or a success that is not the service's own, proves nothing either way.
-    if status in (504, 524) or status < 300:
-        return Unknown(cause)
-    return Later(cause, wait) if status >= 500 or status in (408, 425, 429) else Rejected(cause)
+    if status in NOT_NOW or (status >= 500 and (undone or wait is not None)):
+        return Later(cause, wait)
+    # A server can fail after it has posted the message, and a success that is not its own proves nothing.
+    return Rejected(cause) if 300 <= status < 500 else Unknown(cause)

@@ -106,6 +106,8 @@ def _refusal(error: ClientError) -> Refusal:
     cause = f"SES refused with {code}: {error.response['Error'].get('Message', '')}"
     if code in ("TooManyRequestsException", "Throttling", "ThrottlingException"):
         return Later(cause, seconds=1)
+    if status >= 500 and status != 503 and error.operation_name == "SendEmail":
+        return Unknown(cause)  # SES may have accepted the mail all the same
     if code == "LimitExceededException" or status >= 500:
         return Later(cause)
     # In the sandbox this is how one unverified recipient is refused.

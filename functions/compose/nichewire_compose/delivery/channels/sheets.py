@@ -140,7 +140,7 @@ class GoogleSheet(Adapter[Sheets]):
         if answer.status != 200:
             hint = " Share the sheet with the service account, as an editor." * (answer.status == 403)
             detail = answer.json.get("error", {}).get("message", "") + hint
-            raise failure("Google Sheets", answer.status, detail, answer.wait)
+            raise failure("Google Sheets", answer.status, detail, answer.wait, undone=True)
         return answer.json
 
 

@@ -1,5 +1,6 @@
 """Mail through any SMTP server, on one connection."""
 
+import re
 import smtplib
 import ssl
 from contextlib import suppress
@@ -11,6 +12,7 @@ from nichewire.config.channels import Smtp, is_loopback, mailbox
 from nichewire.errors import Refusal
 from nichewire_compose.delivery.channels.adapter import (
     SECONDS,
+    Deferred,
     Later,
     Outgoing,
     Rejected,
@@ -110,4 +112,8 @@ class SmtpMail(Mailer[Smtp]):
 def _refusal(code: int, reply: bytes | str, for_good: type[Refusal]) -> Refusal:
     text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
     cause = f"The mail server answered {code}: {text}"
-    return for_good(cause) if code >= 500 else Later(cause)
+    if code >= 500:
+        return for_good(cause)
+    # By RFC 3463, the status codes 4.3 to 4.7 speak of the server, and 4.1 and 4.2 of one address.
+    is_one_reader = for_good is Undeliverable and code != 421 and not re.match(r"4\.[3-7]\.", text)
+    return Deferred(cause) if is_one_reader else Later(cause)

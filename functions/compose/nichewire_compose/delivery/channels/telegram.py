@@ -76,4 +76,6 @@ class TelegramBot(Adapter[Telegram]):
         if answer.status in (401, 404):
             raise Rejected(f"Telegram does not know this bot. Check {self.channel.token}.")
         wait = retry_seconds(answer.json.get("parameters", {}).get("retry_after")) or answer.wait
-        raise failure("Telegram", answer.json.get("error_code", answer.status), description, wait)
+        # A 500 in these words is the Bot API's own. A 502 is its gateway's, and the message may well arrive.
+        status = answer.json.get("error_code", answer.status)
+        raise failure("Telegram", status, description, wait, undone=status == 500 and "ok" in answer.json)

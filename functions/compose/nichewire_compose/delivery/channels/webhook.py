@@ -51,8 +51,9 @@ class JsonWebhook(Adapter[Webhook]):
             headers["webhook-signature"] = f"v1,{b64encode(signature).decode()}"
         answer = call(self.reveal(self.channel.url), outgoing.body, headers)
         # The reply's text is left out of errors, since it may repeat a part of the address.
+        # An error counts as not sent: if it was, the key makes the repeat harmless.
         if answer.status >= 300:
-            raise failure("The webhook", answer.status, wait=answer.wait)
+            raise failure("The webhook", answer.status, wait=answer.wait, undone=True)
         return ""
 
     def _signing_key(self, setting: str) -> bytes:

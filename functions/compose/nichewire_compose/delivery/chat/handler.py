@@ -1,9 +1,9 @@
 """The one public entry point: a function URL, at /telegram/NICHE and /feishu/NICHE. It writes nothing."""
 
 import logging
-import re
 from base64 import b64decode
 
+from nichewire.config.fields import NAME
 from nichewire.config.snapshot import live_niche
 from nichewire.entry import LambdaEvent, lambda_home
 from nichewire.errors import Refusal
@@ -15,7 +15,6 @@ from nichewire_compose.delivery.chat.answers import Call, Stranger
 log = logging.getLogger("nichewire")
 
 SERVICES = {"telegram": telegram.respond, "feishu": feishu.respond}
-NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
 MAX_BODY = 200_000
 
 

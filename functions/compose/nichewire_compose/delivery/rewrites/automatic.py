@@ -11,12 +11,14 @@ from nichewire_compose.delivery.news import changed_since, news_among
 log = logging.getLogger("nichewire")
 
 WINDOW = HOUR  # for which a story waits for a model that is down
+DAYS_REMEMBERED = 7
 
 
 class Drafted(Stored):
     """The stories that were drafted, or given up, on the day that is its id."""
 
     shelf = "drafted"
+    kept = (DAYS_REMEMBERED + 1) * DAY
 
     stories: tuple[str, ...] = ()
 
@@ -28,7 +30,7 @@ def draft_best(home: Home, niche: Niche) -> None:
     from nichewire_compose.delivery.rewrites.drafting import NoDraft, draft
 
     rows = home.rows(Drafted, niche.name)
-    days = [(now.astimezone(niche.zone) - back * DAY).date().isoformat() for back in range(7)]
+    days = [(now.astimezone(niche.zone) - back * DAY).date().isoformat() for back in range(DAYS_REMEMBERED)]
     drafted = rows.get_many(days)
     today = drafted.get(days[0]) or Drafted(id=days[0])
     done = {story for day in drafted.values() for story in day.stories}
