@@ -258,6 +258,7 @@ def test_ses_mails_each_subscriber_but_one_who_left_through_its_contact_list(roo
         ("lose reply", "unknown", 1),
         (reply({"message": "slow down"}, 429, **{"x-amzn-errortype": "TooManyRequestsException"}), "sent", 2),
         (reply({"message": "not verified"}, 400, **{"x-amzn-errortype": "MessageRejected"}), "failed", 1),
+        (reply({"message": "oops"}, 500, **{"x-amzn-errortype": "InternalFailure"}), "unknown", 1),
     ],
 )
 def test_ses_is_asked_again_only_when_it_has_surely_refused(room, web, fault, state, requests):

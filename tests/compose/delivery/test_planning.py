@@ -12,6 +12,7 @@ from nichewire.config.snapshot import live_niche
 from nichewire.home import Wake
 from nichewire.local import local_home
 from nichewire.records.event import HOT_NOW, Heat, HotList
+from nichewire.records.material import Material
 from nichewire_cli.runner import run_once
 from nichewire_compose import handler
 from nichewire_compose.delivery.planning import plan_deliveries
@@ -250,6 +251,20 @@ def test_a_brief_has_the_top_five_that_the_channel_has_not_had(room, hook):
     first, second = map(titles, of_type(hook, "brief"))
     assert len(first) == 5
     assert sorted(first + second) == sorted(HEADLINES[1:])
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_a_private_report_is_in_a_brief_only_while_the_niche_is_private(room, hook, private):
+    room.configure(deliver=[hook.channel(editions=[], briefs="12:30")], private=private)
+    room.feed("Coast", story(0))
+    room.run()
+    breaks(room, 1, 2)
+    [secret] = (each for each in room.materials() if each.title == HEADLINES[1])
+    room.home.rows(Material, "news").put(secret.but(private=True))
+    dispatch(room, hours=1)
+
+    [brief] = hook.bodies
+    assert (HEADLINES[1] in titles(brief), HEADLINES[2] in titles(brief)) == (private, True)
 
 
 def test_a_first_import_causes_no_brief_and_no_instant_alert(room, hook):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from nichewire.clock import DAY
+from nichewire.config.snapshot import live_niche
 from nichewire.home import Home
 from nichewire.records.decision import Decision, Rulings, rulings
 from nichewire.records.edition import Entry
 from nichewire.records.event import Event
 from nichewire.records.material import Material
 from nichewire.records.outbox import Delivery
-from nichewire.storage.events import load_events, resolve_events
+from nichewire.storage.events import Reported, load_events, resolve_events
 from nichewire_compose.editions.entries import entry_for, reports
 
 FRESH = DAY
@@ -43,9 +44,21 @@ def changed_since(home: Home, niche: str, since: datetime) -> list[str]:
     return [event.id for event in home.rows(Event, niche).timeline(since=since)]
 
 
+def shown_events(home: Home, niche: str, events: Iterable[str]) -> dict[str, Reported]:
+    """What a private source said stays unsaid once the niche is no longer private."""
+    loaded = load_events(home, niche, events)
+    has_private = any(material.private for each in loaded.values() for material in each.materials)
+    if not has_private or ((live := live_niche(home, niche)) and live.private):
+        return loaded
+    return {
+        key: Reported(each.event, tuple(own for own in each.materials if not own.private))
+        for key, each in loaded.items()
+    }
+
+
 def news_among(home: Home, niche: str, events: Iterable[str]) -> list[News]:
     """The most important first."""
-    loaded = {each.event.id: each for each in load_events(home, niche, events).values()}
+    loaded = {each.event.id: each for each in shown_events(home, niche, events).values()}
     if not loaded:
         return []
     decided, since, found = standing(home, niche), home.now() - FRESH, []

@@ -15,10 +15,10 @@ from nichewire.models.prompts import load_prompt
 from nichewire.records.edition import Link
 from nichewire.records.material import Material
 from nichewire.records.piece import Advice, Piece, Reach
-from nichewire.storage.events import load_events, resolve_events
+from nichewire.storage.events import resolve_events
 from nichewire.storage.texts import load_texts
 from nichewire.text.sentences import clip
-from nichewire_compose.delivery.news import standing
+from nichewire_compose.delivery.news import shown_events, standing
 from nichewire_compose.editions.entries import reports
 
 CHARACTERS = 30_000  # of source text in one call, shared among the reports
@@ -101,7 +101,7 @@ def _story(home: Home, niche: Niche, event: str) -> tuple[str, list[Material]]:
     first = found and resolve_events(home, niche.name, [found.story]).get(found.story)
     ids = [event, *((first.id, *first.developments) if first else ())]
     materials = {
-        each.id: each for one in load_events(home, niche.name, ids).values() for each in one.materials
+        each.id: each for one in shown_events(home, niche.name, ids).values() for each in one.materials
     }
     shown = reports(materials.values(), standing(home, niche.name))[:MAX_REPORTS]
     if not (found and shown):
