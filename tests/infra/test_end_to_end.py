@@ -1,5 +1,6 @@
 """The real template and handlers on MiniStack, driven by their queues. The tests share one deployment."""
 
+import json
 from datetime import timedelta
 
 import boto3
@@ -8,6 +9,7 @@ import pytest
 from nichewire.aws import aws_home
 from nichewire.clock import real_time
 from nichewire.config.snapshot import live_niche
+from nichewire.home import Wake
 from nichewire.records.edition import Listing
 from nichewire.storage.editions import load_edition
 from nichewire_cli.stack import stack_resources, tick_now
@@ -93,6 +95,34 @@ def test_a_push_is_validated_first(deployed, room):
     room.write("niches/news/sources/more.yaml", f"url: {room.web.url}/more.xml")
     assert room.command("config", "push", "--force").code == 0
     assert stack.bucket.list("niches/news/sources/")
+
+
+def test_a_home_moves_to_the_stack_and_back_and_nothing_is_sent_again(deployed, tmp_path, capsys):
+    room, stack, resources = deployed
+    old, back = (Newsroom(tmp_path / name, room.web, capsys) for name in ("old", "back"))
+    old.now = real_time() - timedelta(minutes=1)
+    old.write(".env", f"HOOK={room.web.serve('/moved-hook', '{}')}")
+    old.feed("Harbour", item("The pier reopens after repairs", "https://harbour.example/1", old.now))
+    old.configure(deliver=[{"kind": "webhook", "url": "${HOOK}"}])
+    old.run()
+    assert "There is data here already" in old.command("move", "--no-deploy").err
+    assert old.command("run").code == 0
+    Newsroom(tmp_path / "empty", room.web, capsys).command("export", tmp_path / "empty.zip")
+    assert old.command("--stack", "Nichewire", "import", tmp_path / "empty.zip", "--replace").code == 0
+
+    moved = old.command("move", "--no-deploy")
+
+    assert "niches/news/niche.yaml:1: AWS cannot reach this address" in moved.out
+    assert "has moved to the stack" in old.command("run").err
+    tick_now(resources)
+    stack.wake("compose", Wake(niche="news"))
+    assert old.command("--stack", "Nichewire", "send", "news", "--test").code == 0
+    kinds = [json.loads(each.body)["type"] for each in room.web.asked if each.path == "/moved-hook"]
+    assert kinds == ["edition", "test"]
+
+    assert back.command("--stack", "Nichewire", "export", tmp_path / "stack.zip").code == 0
+    assert back.command("import", tmp_path / "stack.zip").code == 0
+    assert [each.title for each in back.materials()] == ["The pier reopens after repairs"]
 
 
 def test_the_emulator_does_enforce_the_roles(deployed):

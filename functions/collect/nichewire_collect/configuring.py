@@ -11,7 +11,8 @@ from nichewire.storage.rows import DEPLOYMENT
 PROBLEMS_KEPT = 10
 
 
-def apply_config(home: Home) -> None:
+def apply_config(home: Home) -> list[Live]:
+    """Returns how each niche stands afterwards."""
     etags = home.bucket.list(ROOT)
     niches = niche_keys(etags)
     rows = home.rows(Live, DEPLOYMENT)
@@ -21,11 +22,13 @@ def apply_config(home: Home) -> None:
         files = digest(*(key + etags[key] for key in keys))
         # Rejected files are tried at every tick, since an upgrade may be what they lack.
         if files != live.files or live.problems:
-            compiled = _compile(home, live.but(files=files), keys)
-            if compiled != live:
-                rows.put(compiled)
+            lives[name] = _compile(home, live.but(files=files), keys)
+            if lives[name] != live:
+                rows.put(lives[name])
     # A niche whose folder is gone stops running. Its data and its pages stay.
-    rows.delete(lives.keys() - niches.keys())
+    if gone := lives.keys() - niches.keys():
+        rows.delete(gone)
+    return [lives[name] for name in niches]
 
 
 def _compile(home: Home, live: Live, keys: list[str]) -> Live:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
+from nichewire.metrics import Metric, measure
 from nichewire_collect.rhythm import INBOX
 from nichewire_collect.ticking import tick
 
@@ -24,7 +25,10 @@ def handle(event: LambdaEvent, home: Home) -> None:
         wanted[wake.niche].update(wake.sources)
     for wake, niche in {wake.niche: (wake, niche) for wake, niche in messages}.values():
         pushed = empty_inbox(home, niche) if INBOX in wanted[niche.name] else 0
-        if pushed + poll_sources(home, niche, wanted[niche.name]) + read_articles(home, niche):
+        collected = pushed + poll_sources(home, niche, wanted[niche.name])
+        if collected:
+            measure(Metric.COLLECTED, collected, niche.name)
+        if read_articles(home, niche) or collected:
             home.wake("analyze", wake.onward())
 
 

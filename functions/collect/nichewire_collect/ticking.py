@@ -1,43 +1,58 @@
-"""Every five minutes: apply config, queue the sources that are due, and wake every stage."""
+"""Every five minutes: apply config, queue the sources that are due, wake every stage, and tidy up."""
 
 import logging
 from collections.abc import Collection
 
 from nichewire.config.niche import Niche
-from nichewire.config.snapshot import live_niches
+from nichewire.config.snapshot import load_snapshot
+from nichewire.errors import Refusal
 from nichewire.home import Home, Wake
-from nichewire.records.material import Material
-from nichewire.records.source import SourceState
+from nichewire.records.hold import WHOLE_HOME, Hold
+from nichewire.storage.rows import DEPLOYMENT
+from nichewire.vitals import Vitals, vitals
 from nichewire_collect.configuring import apply_config
+from nichewire_collect.expiring import expire
 from nichewire_collect.inbox_files import waiting_files
 from nichewire_collect.rhythm import ARTICLES, INBOX, is_due
+from nichewire_collect.watching import budget_percent, report_levels
 
 log = logging.getLogger("nichewire")
 
 SOURCES_PER_MESSAGE = 100
+SECONDS_FOR_TIDYING = 90  # with less left, the rest of the niches are only woken
 
 
 def tick(home: Home, only: Collection[str] = (), *, hurry: bool = False) -> None:
-    apply_config(home)
+    if home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME):
+        return
+    lives = apply_config(home)
     pushed_to = {key.split("/")[1] for key in waiting_files(home.bucket)}
-    for niche in live_niches(home):
-        if not only or niche.name in only:
-            try:
-                _wake(home, niche, Wake(niche=niche.name, hurry=hurry), pushed=niche.name in pushed_to)
-            except Exception as error:  # noqa: BLE001 - isolates the niche; the next tick tries again
-                log.error("The tick failed: %s", home.describe(error), extra={"niche": niche.name})
+    standings, budgets, failures = [], [], []
+    for live in (each for each in lives if each.snapshot and (not only or each.id in only)):
+        try:
+            niche = load_snapshot(home.bucket, live.id, live.snapshot)
+            standings.append(vitals(home, niche))
+            _wake(home, niche, standings[-1], Wake(niche=live.id, hurry=hurry), pushed=live.id in pushed_to)
+            budgets.append(budget_percent(home, niche))
+            if home.seconds_left() > SECONDS_FOR_TIDYING:
+                expire(home, live.id)
+        except Exception as error:  # noqa: BLE001 - isolates the niche; the next tick tries again
+            failures.append(f"{live.id}: the tick failed. {home.describe(error)}")
+            log.error(failures[-1], extra={"niche": live.id})
+    report_levels(lives, standings, budgets)
+    if failures:
+        raise Refusal(" ".join(failures))
 
 
-def _wake(home: Home, niche: Niche, wake: Wake, *, pushed: bool) -> None:
-    due = () if "collect" in niche.paused else (*[INBOX] * pushed, *_due(home, niche))
+def _wake(home: Home, niche: Niche, standing: Vitals, wake: Wake, *, pushed: bool) -> None:
+    due = () if "collect" in niche.paused else (*[INBOX] * pushed, *_due(home, niche, standing))
     starts = range(0, len(due), SOURCES_PER_MESSAGE)
     home.wake("collect", *(wake.but(sources=due[start : start + SOURCES_PER_MESSAGE]) for start in starts))
     for stage in ("analyze", "group", "compose"):
         home.wake(stage, wake)
 
 
-def _due(home: Home, niche: Niche) -> list[str]:
-    states = {state.id: state for state in home.rows(SourceState, niche.name).range()}
-    due = [source.key for source in niche.sources if is_due(source, states.get(source.key), home.now())]
+def _due(home: Home, niche: Niche, standing: Vitals) -> list[str]:
+    due = [each.key for each in niche.sources if is_due(each, standing.sources.get(each.key), home.now())]
     # Every poll ends by opening the articles that wait, so they need a message only when no source is due.
-    return due or [ARTICLES] * len(home.rows(Material, niche.name).waiting_ids("read", limit=1))
+    return due or [ARTICLES for backlog in standing.backlogs if backlog.step == "read"]

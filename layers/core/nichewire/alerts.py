@@ -3,6 +3,8 @@
 from nichewire.home import Home
 from nichewire.records.outbox import Alert, Incident
 
+LATE_EDITION = "late edition"  # the one topic that is also a metric
+
 
 def raise_alert(home: Home, niche: str, topic: str, text: str) -> None:
     _turn(home, niche, topic, text, trouble=True)

@@ -1,8 +1,9 @@
 """Sends a function's log to CloudWatch as JSON, and its measurements as embedded metrics."""
 
 import logging
+import sys
 
-from aws_lambda_powertools import Logger
+from aws_lambda_powertools.logging.formatter import LambdaPowertoolsFormatter
 from aws_lambda_powertools.metrics import EphemeralMetrics
 
 from nichewire.metrics import NAMESPACE
@@ -26,7 +27,9 @@ class MetricLines(logging.Handler):
 def log_to_cloudwatch(stack: str) -> MetricLines:
     """Flush the result at the end of each invocation."""
     log, metrics = logging.getLogger("nichewire"), MetricLines(stack)
-    log.handlers, log.propagate = [Logger(service=stack).registered_handler, metrics], False
+    lines = logging.StreamHandler(sys.stdout)
+    lines.setFormatter(LambdaPowertoolsFormatter(service=stack, utc=True))
+    log.handlers, log.propagate = [lines, metrics], False
     log.setLevel(logging.INFO)
     # Lambda gives the root logger a handler, and libraries log addresses that may hold a token.
     logging.getLogger().setLevel(logging.CRITICAL)

@@ -33,7 +33,7 @@ class Vitals:
 
 def vitals(home: Home, niche: Niche) -> Vitals:
     materials, backlogs = home.rows(Material, niche.name), []
-    for step in STEPS:
+    for step in (each for each in STEPS if each != "read" or "collect" not in niche.paused):
         ids = materials.waiting_ids(step, COUNTED_UP_TO)
         if ids and (head := materials.get(ids[0])) and head.waits_for == step:
             backlogs.append(Backlog(step, len(ids), home.now() - head.first_seen))

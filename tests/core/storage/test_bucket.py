@@ -44,3 +44,13 @@ def test_a_listing_is_by_prefix_and_shows_a_change(bucket):
 def test_no_key_leads_out_of_the_folder(tmp_path, key):
     with pytest.raises(ValueError, match="out of the bucket"):
         FolderBucket(tmp_path / "home").get(key)
+
+
+def test_a_folder_goes_with_its_last_file(tmp_path):
+    bucket = FolderBucket(tmp_path)
+    for key in ("a/b/c/1", "a/2"):
+        bucket.put(key, b"")
+
+    bucket.delete("a/b/c/1")
+
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["2", "a"]

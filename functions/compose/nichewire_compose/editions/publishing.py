@@ -13,6 +13,7 @@ from itertools import chain, islice, takewhile
 from nichewire.clock import DAY
 from nichewire.config.niche import Niche
 from nichewire.home import Home
+from nichewire.metrics import Metric, measure
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.edition import Edition, Kind, Listing
 from nichewire.schedule import Slot, scheduled_kinds, slots_after
@@ -116,6 +117,7 @@ class _Run:
             announce_draft(home, name, listing)
         if not home.rows(Listing, name).put(listing):
             return False
+        measure(Metric.EDITIONS, 1, name)
         self.latest[slot.kind] = listing
         self.events += [entry.event for entry in (*edition.entries, *edition.flashes)]
         return self._place(listing)

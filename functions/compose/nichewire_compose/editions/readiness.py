@@ -7,7 +7,7 @@ for polls and earlier stages to finish, but only so long, since what is later go
 import math
 from datetime import datetime
 
-from nichewire.alerts import clear_alert, raise_alert
+from nichewire.alerts import LATE_EDITION, clear_alert, raise_alert
 from nichewire.clock import MINUTE
 from nichewire.config.niche import Niche
 from nichewire.home import Home
@@ -20,7 +20,6 @@ from nichewire.schedule import Slot
 PATIENCE = 15 * MINUTE
 EARLIER_STEPS: tuple[Step, ...] = ("read", "analyze", "judge", "group")
 GLANCE = 25  # rows at the head of a list
-LATE = "late edition"
 
 
 class Wait(Stored):
@@ -66,11 +65,11 @@ def is_ready(home: Home, niche: Niche, slot: Slot, last: Listing | None) -> bool
 
 
 def report_late(home: Home, niche: Niche, slot: Slot, cause: str) -> None:
-    raise_alert(home, niche.name, LATE, f"The edition {slot.id} is late: {cause}")
+    raise_alert(home, niche.name, LATE_EDITION, f"The edition {slot.id} is late: {cause}")
 
 
 def report_caught_up(home: Home, niche: Niche, edition_id: str) -> None:
-    clear_alert(home, niche.name, LATE, f"Editions are coming out again, as of {edition_id}.")
+    clear_alert(home, niche.name, LATE_EDITION, f"Editions are coming out again, as of {edition_id}.")
 
 
 def _states(home: Home, niche: Niche) -> dict[str, SourceState | None]:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from nichewire.storage.ports import Blob
@@ -31,8 +32,10 @@ class FolderBucket:
         etag: str | None = None,
     ) -> bool:
         path = self._path(key)
-        path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}{UNFINISHED}")
+        with self._lock:  # so that `delete` does not take the folder away first
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.touch()
         draft.write_bytes(body)
         with self._lock:
             if etag is None or etag == (_etag(path.stat()) if path.exists() else ""):
@@ -51,7 +54,12 @@ class FolderBucket:
         return dict(sorted(found.items()))
 
     def delete(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+        path = self._path(key)
+        path.unlink(missing_ok=True)
+        # A bucket has no folders, and an empty one would still show its name.
+        with self._lock, suppress(OSError):
+            for folder in path.relative_to(self.root).parents[:-1]:
+                (self.root / folder).rmdir()
 
     def _path(self, key: str) -> Path:
         if key.startswith("/") or ".." in key.replace("\\", "/").split("/"):

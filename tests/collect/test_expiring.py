@@ -1,0 +1,80 @@
+import gzip
+import json
+from datetime import timedelta
+
+import pytest
+
+from nichewire.records.event import Event
+from nichewire.storage.texts import load_texts
+from nichewire_collect import expiring
+from tests.newsroom import MONDAY, item
+
+TEXT = "The island ferry will sail twice a day from February. " * 20
+FERRY = item("Ferry timetable changes from February", "https://coast.example/1", text=TEXT)
+STUDY = item("A study of harbour tides over ten years", "https://coast.example/2")
+OLD = item("Regatta results of a summer long ago", "https://coast.example/3", MONDAY - timedelta(days=900))
+
+
+@pytest.fixture
+def swept(room):
+    room.feed("Coast", FERRY, STUDY, OLD)
+    room.configure(cases=["study"])
+    room.run()
+
+    def sweep(day):
+        room.now = MONDAY + timedelta(days=day)
+        expiring.expire(room.home, "news")
+
+    return sweep
+
+
+def archived(room):
+    blobs = [
+        room.home.bucket.get(key) for key in room.home.bucket.list("archive/news/") if "/material-" in key
+    ]
+    return sorted(
+        json.loads(line)["url"] for blob in blobs for line in gzip.decompress(blob.body).splitlines()
+    )
+
+
+def test_full_text_goes_after_thirty_days_and_the_lead_stays(room, swept):
+    [ferry] = [each for each in room.materials() if each.text_key]
+
+    swept(30)
+    assert load_texts(room.home.bucket, [ferry])[ferry.id] == TEXT.strip()
+    swept(31)
+    assert load_texts(room.home.bucket, [ferry])[ferry.id] == ferry.lead
+
+
+def test_rows_are_archived_by_month_after_180_days_and_cases_editions_and_pages_stay(room, swept):
+    daily = room.daily()
+    swept(179)
+    assert (len(room.materials()), archived(room)) == (3, [])
+
+    swept(182)
+
+    [case] = room.materials()
+    assert case.url == "https://coast.example/2"
+    assert [event.id for event in room.home.rows(Event, "news").range()] == [case.id]
+    assert archived(room) == ["https://coast.example/1", "https://coast.example/3"]
+    assert room.home.bucket.list("archive/news/2027-01/")
+    assert (room.daily(), len(room.home.bucket.list("editions/news/"))) == (daily, 1)
+
+
+def test_an_expired_item_that_is_still_in_its_feed_does_not_come_back(room, swept):
+    swept(182)
+    room.feed("Coast", item("Ferry timetable changes, updated", "https://coast.example/1", None))
+
+    room.run()
+
+    assert [each.url for each in room.materials()] == ["https://coast.example/2"]
+
+
+def test_a_long_sweep_goes_on_at_later_ticks_past_what_is_kept(room, swept, monkeypatch):
+    monkeypatch.setattr(expiring, "PAGE", 1)
+
+    swept(182)
+    assert len(archived(room)) == 1
+    for _ in range(10):
+        swept(182)
+    assert len(archived(room)) == 2
