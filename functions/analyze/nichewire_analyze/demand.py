@@ -97,7 +97,8 @@ class DemandSignals:
                 return Answer("")
             answer = Answer(reply.body.decode(errors="replace"))
             if reply.status != 200:
-                raise Failed(f"The service answered {reply.status}.")
+                retry_after = reply.headers.get("retry-after", "")
+                raise Failed(f"The service answered {reply.status}.", retry_after=retry_after)
             try:
                 read(answer.text)
             except (ValueError, ElementTree.ParseError):

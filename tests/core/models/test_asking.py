@@ -2,6 +2,7 @@ import math
 import time
 from dataclasses import replace
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -138,6 +139,24 @@ def test_five_failures_rest_a_provider_for_five_minutes(outcomes, provider, room
     assert values(outcomes(1)) == [2]
 
 
+@pytest.mark.parametrize("retry_after", ["600", "Mon, 04 Jan 2027 09:10:00 GMT"])
+def test_a_provider_rests_for_as_long_as_it_asks(outcomes, provider, room, retry_after):
+    provider.faults.append(Page(status=429, headers={"retry-after": retry_after}))
+    assert values(outcomes(1)) == [None]
+    room.now += timedelta(minutes=9)
+    assert "rests until 2027-01-04T09:10:00Z" in outcomes(1)[0].why
+    room.now += timedelta(minutes=1)
+    assert (values(outcomes(1)), len(provider.calls)) == ([2], 2)
+
+
+@pytest.mark.parametrize(("retry_after", "slept"), [("3", 3), ("soon", 0), ("-1", 0), ("nan", 0)])
+def test_a_short_wait_is_sat_out(outcomes, provider, monkeypatch, retry_after, slept):
+    waits = []
+    monkeypatch.setattr("nichewire.receipts.breaker.time", SimpleNamespace(sleep=waits.append))
+    provider.faults.append(Page(status=429, headers={"retry-after": retry_after}))
+    assert (values(outcomes(1)), waits) == ([2], [slept])
+
+
 def test_the_same_model_under_a_second_key_takes_over_and_no_key_is_stored(
     outcomes, provider, room, monkeypatch
 ):
@@ -174,6 +193,21 @@ def test_well_known_providers_get_the_request_that_they_need(room, address, mode
     request = TASK.request(provider_for(room.home, Model(base_url=address, model="m")), [Item("a", "{}")])
     assert request.keys() == {"messages", "response_format", cap}
     assert request["response_format"]["type"] == mode
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "cap"),
+    [
+        ("deepseek-chat", "json_object", "max_tokens"),
+        ("gpt-5-mini", "json_schema", "max_completion_tokens"),
+        ("o3", "json_schema", "max_completion_tokens"),
+        ("gpt-oss:20b", "json_schema", "max_tokens"),
+    ],
+)
+def test_behind_a_proxy_the_name_of_the_model_decides(outcomes, provider, name, mode, cap):
+    outcomes(1, model=name)
+    [call] = provider.calls
+    assert (call.body["response_format"]["type"], cap in call.body) == (mode, True)
 
 
 @pytest.mark.parametrize("mode", ["json_object", "none"])

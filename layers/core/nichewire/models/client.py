@@ -1,6 +1,7 @@
 """One request to an OpenAI-compatible provider. Every provider's quirk belongs here."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -26,9 +27,13 @@ CONNECT_SECONDS = 10
 JSON_OBJECT_HOSTS = ("deepseek.com", "openrouter.ai", "ollama.com")
 # Their reasoning models refuse `max_tokens`, which is the only name that some other providers know.
 COMPLETION_TOKEN_HOSTS = ("openai.com", "openai.azure.com")
+# Behind a proxy, only the model's name tells whose it is.
+JSON_OBJECT_MODELS = re.compile(r"deepseek-(?:chat|reasoner)|.*[-:]cloud")
+COMPLETION_TOKEN_MODELS = re.compile(r"(?:gpt-[5-9]|o\d)\b.*")
 ABOUT_THE_REQUEST = (400, 413, 422)  # the same request would be refused again
 GATEWAY_TIMEOUTS = (504, 524)  # the model may have done the work
 HINTS = {401: "Check api_key.", 402: "The account has no credit.", 404: "Check base_url and model."}
+SETTING_HINTS = {"response_format": "Try another schema_mode.", "max_completion_tokens": "Check output_cap."}
 
 
 class _Usage(BaseModel):
@@ -48,12 +53,12 @@ class Provider:
 
     @property
     def schema_mode(self) -> SchemaMode:
-        plain = self._is_at(JSON_OBJECT_HOSTS) or self.name.endswith(("-cloud", ":cloud"))
+        plain = self._is_at(JSON_OBJECT_HOSTS) or JSON_OBJECT_MODELS.fullmatch(self.name)
         return self.model.schema_mode or ("json_object" if plain else "json_schema")
 
     @property
     def output_cap(self) -> OutputCap:
-        modern = self._is_at(COMPLETION_TOKEN_HOSTS)
+        modern = self._is_at(COMPLETION_TOKEN_HOSTS) or COMPLETION_TOKEN_MODELS.fullmatch(self.name)
         return self.model.output_cap or ("max_completion_tokens" if modern else "max_tokens")
 
     def price(self, input_tokens: int, output_tokens: int) -> float:
@@ -78,7 +83,8 @@ class Provider:
                 seconds,
             )
         except openai.APIStatusError as error:
-            raise _refused(error.status_code, error.body) from None
+            retry_after = error.response.headers.get("retry-after", "")
+            raise _refused(error.status_code, _message(error.body), retry_after) from None
         except openai.APIConnectionError as error:
             if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "LocalProtocolError"):
                 raise Failed(f"Could not connect: {error.__cause__}") from None
@@ -137,11 +143,12 @@ def _read(call: Callable[[], AbstractContextManager["APIResponse[Any]"]], second
     return body.decode(errors="replace")
 
 
-def _refused(status: int, body: object) -> Failed:
-    cause = f"The provider answered {status}. {HINTS.get(status, '')} {_message(body)}".replace("  ", " ")
+def _refused(status: int, message: str, retry_after: str) -> Failed:
+    hint = next((hint for word, hint in SETTING_HINTS.items() if word in message), HINTS.get(status, ""))
+    cause = f"The provider answered {status}. {hint} {message}".replace("  ", " ")
     if status in GATEWAY_TIMEOUTS:
         return Failed(cause, "unknown")
-    return Failed(cause, "spoiled" if status in ABOUT_THE_REQUEST else "failed")
+    return Failed(cause, "spoiled" if status in ABOUT_THE_REQUEST else "failed", retry_after=retry_after)
 
 
 def _message(body: object) -> str:

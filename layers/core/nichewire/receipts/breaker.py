@@ -1,35 +1,58 @@
-"""Five failures in a row rest a provider for five minutes. After that, one more failure rests it again."""
+"""Five failures in a row rest a provider for five minutes. After that, one more failure rests it again.
+
+A provider also rests for as long as its Retry-After asks.
+"""
+
+import math
+import time
+from datetime import timedelta
 
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire.clock import MINUTE, stamp
-from nichewire.home import Home
+from nichewire.home import SECONDS_IN_RESERVE, Home
+from nichewire.net.retry_after import seconds_asked
 from nichewire.receipts.orders import NotNow, Order
 from nichewire.records.receipt import Breaker
 from nichewire.storage.rows import DEPLOYMENT
 
 FAILURES = 5
 REST = 5 * MINUTE
+SHORT_WAIT = 20  # seconds; sitting that out is better than leaving the work to the next tick
 
 
 def refuse_if_resting(home: Home, order: Order) -> None:
     breaker = home.rows(Breaker, DEPLOYMENT).get(order.provider)
     if breaker and breaker.rests_until and home.now() < breaker.rests_until:
-        until = stamp(breaker.rests_until)
-        raise NotNow(f"{order.service} kept failing, and rests until {until}. {breaker.error}")
+        raise NotNow(f"{order.service} rests until {stamp(breaker.rests_until)}. {breaker.error}")
 
 
 def count_success(home: Home, niche: str, order: Order) -> None:
-    home.rows(Breaker, DEPLOYMENT).update(order.provider, lambda old: old and Breaker(id=old.id))
+    def counted(old: Breaker | None) -> Breaker | None:
+        if old and old.rests_until and home.now() < old.rests_until:
+            return old.but(failures=0)  # the call was made before the rest began
+        return old and Breaker(id=old.id)
+
+    home.rows(Breaker, DEPLOYMENT).update(order.provider, counted)
     clear_alert(home, niche, f"service:{order.service}", f"{order.service} answers again.")
 
 
-def count_failure(home: Home, niche: str, order: Order, error: str) -> None:
+def count_failure(home: Home, niche: str, order: Order, error: str, retry_after: str) -> None:
+    now = home.now()
+    asked = seconds_asked(retry_after, now)
+    sits_it_out = asked <= min(SHORT_WAIT, home.seconds_left() - SECONDS_IN_RESERVE)
+
     def counted(old: Breaker | None) -> Breaker:
-        failures = (old.failures if old else 0) + 1
-        until = home.now() + REST if failures >= FAILURES else None
-        return Breaker(id=order.provider, failures=failures, rests_until=until, error=error)
+        old = old or Breaker(id=order.provider)
+        ends = [old.rests_until] if old.rests_until else []
+        if asked and not sits_it_out:
+            ends.append(now + timedelta(seconds=math.ceil(asked)))
+        if old.failures + 1 >= FAILURES:
+            ends.append(now + REST)
+        return old.but(failures=old.failures + 1, rests_until=max(ends, default=None), error=error)
 
     breaker = home.rows(Breaker, DEPLOYMENT).update(order.provider, counted)
-    if breaker and breaker.rests_until:
+    if breaker and breaker.failures >= FAILURES:
         text = f"{order.service} has failed {breaker.failures} times in a row. {error}"
         raise_alert(home, niche, f"service:{order.service}", text)
+    elif sits_it_out:
+        time.sleep(asked)

@@ -14,6 +14,7 @@ from nichewire.alerts import raise_alert
 from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.ids import digest
+from nichewire.metrics import Metric, measure
 from nichewire.receipts import breaker, budgets
 from nichewire.receipts.orders import Answer, Failed, Item, NotNow, Order
 from nichewire.receipts.rehearsal import Rehearsal
@@ -125,14 +126,14 @@ class Ledger:
 
     def _fail(self, order: Order, receipt: Receipt, error: Exception) -> None:
         cause = self._home.describe(error)
-        state, came = (error.state, error.answer) if isinstance(error, Failed) else ("unknown", None)
-        came = came or Answer("", receipt.cost if state == "unknown" else 0)
+        failure = error if isinstance(error, Failed) else Failed(cause, "unknown")
+        came = failure.answer or Answer("", receipt.cost if failure.state == "unknown" else 0)
         kept = self._home.secrets.redact(came.text)[: MAX_INLINE_BYTES // 4]
         answer = Answer(kept, came.cost, came.input_tokens, came.output_tokens)
-        self._close(receipt, receipt.but(state=state, error=cause), answer)
-        breaker.count_failure(self._home, self._niche.name, order, cause)
+        self._close(receipt, receipt.but(state=failure.state, error=cause), answer)
         where = {"niche": self._niche.name, "step": order.step, "receipt": receipt.id}
         log.warning("%s failed: %s", order.service, cause, extra=where)
+        breaker.count_failure(self._home, self._niche.name, order, cause, failure.retry_after)
 
     def _close(self, opened: Receipt, ended: Receipt, answer: Answer) -> Receipt:
         tokens = {"input_tokens": answer.input_tokens, "output_tokens": answer.output_tokens}
@@ -145,6 +146,8 @@ class Ledger:
         if not self._receipts.put(row):  # a person released it meanwhile
             self._receipts.update(row.id, lambda _: row)
         budgets.settle(self._home, self._niche, opened.service, opened.cost, answer.cost, opened.at)
+        measure(Metric.PAID_CALLS, 1, self._niche.name)
+        measure(Metric.SPEND, answer.cost, self._niche.name)
         return whole
 
     def _whole(self, receipt: Receipt) -> Receipt:

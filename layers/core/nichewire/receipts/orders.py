@@ -50,10 +50,12 @@ class Failed(Refusal):
         cause: str,
         state: Literal["failed", "spoiled", "unknown"] = "failed",
         answer: Answer | None = None,
+        retry_after: str = "",  # the service's header
     ) -> None:
         super().__init__(cause)
         self.state = state
         self.answer = answer
+        self.retry_after = retry_after
 
 
 class NotNow(Refusal):
