@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from nichewire.records.decision import Decision
 from nichewire.records.material import Material
 from nichewire.records.outbox import Incident
 from nichewire_analyze.handler import handle
+from nichewire_analyze.steps import take_through
 from tests.newsroom import item
 
 TEXT = (
@@ -188,7 +190,39 @@ def test_a_foreign_item_that_is_not_written_up_gets_a_title_and_a_labelled_extra
     publish(room, "An English title", name="other")
     found = analysis(room, "Порт открыл причал")
     assert (found.headline, found.summary[:12]) == ("A title in translation", "[RU] В порту")
-    assert editor.asked("translate") == [{"title": "Порт открыл причал"}]
+    assert [each.get("translate") for each in editor.asked("prefilter")] == [True, None]
+    assert editor.asked("translate") == []
+
+
+@pytest.mark.parametrize("given", [None, "A port", {"headline": "A port opens 7 berths", "entities": []}])
+def test_a_title_that_the_prefilter_botches_is_asked_for_again(room, editor, given):
+    editor.answers["prefilter"] = lambda item: editor.sort(item) | {"translation": given}
+    publish(room, "Порт открыл причал")
+    assert shape(editor) == [("prefilter", 1), ("score", 1), ("translate", 1)]
+    assert analysis(room, "Порт открыл причал").headline == "A title in translation"
+
+
+def test_a_model_that_is_chosen_to_translate_does_so(room, editor):
+    models = room.settings["models"] | {"linguist": editor.model(model="linguist")}
+    room.configure(models=models, steps=room.settings["steps"] | {"translate": "linguist"})
+    publish(room, "Порт открыл причал")
+    assert "translat" not in json.dumps(editor.calls[0].body)
+    assert (editor.calls[-1].task, editor.calls[-1].body["model"]) == ("translate", "linguist")
+
+
+@pytest.mark.parametrize("text", ["Comments", "Порт открыл причал - Морские вести", "Read more…"])
+def test_a_title_with_a_scrap_of_text_is_not_written_up(room, editor, text):
+    editor.usual = 90
+    publish(room, "Порт открыл причал", text=text)
+    assert analysis(room, "Порт открыл причал").judgement.writing == "Only its title was read."
+    assert editor.asked("write") == []
+
+
+def test_an_ungrounded_tag_is_dropped(room, editor):
+    editor.usual = 90
+    editor.answers["write"] = lambda item: editor.write(item) | {"tags": ["cranes", "OpenAI", "top 40"]}
+    publish(room, "A berth")
+    assert analysis(room, "A berth").tags == ("cranes",)
 
 
 def test_a_short_post_in_the_language_stays_as_it_is(room, editor):
@@ -315,6 +349,45 @@ def test_killed_at_any_write_no_saved_reply_is_bought_again(room, editor, monkey
         assert len(editor.calls) == len(receipts) <= 5
         repeats.append(len(editor.calls) - 4)
     assert sum(repeats) == 4  # only the kill between each reply and its saving
+
+
+def test_an_item_that_kills_the_function_holds_up_no_other(room, editor, monkeypatch):
+    def deadly(home, niche, dossiers):
+        if any(each.material.title == "Poison" for each in dossiers):
+            raise Killed
+        take_through(home, niche, dossiers)
+
+    monkeypatch.setattr("nichewire_analyze.judging.take_through", deadly)
+    with pytest.raises(Killed):
+        publish(room, "Poison", *many(20))
+    for _ in range(3):
+        with pytest.raises(Killed):
+            room.run(minutes=5)
+    assert {analysis(room, title).judgement.state for title in many(20)} == {"scored"}
+    room.run(minutes=5)
+    poison = material(room, "Poison")
+    assert (poison.state, poison.analysis.judgement.state) == ("grouped", "not judged")
+    assert "was killed" in poison.analysis.judgement.why
+
+
+def test_calls_their_cost_and_each_item_are_measured_once(room, editor, caplog):
+    room.configure(models={"editor": editor.model(input_price=1000)})
+    with caplog.at_level("INFO", "nichewire"):
+        publish(room, *many(3))
+    totals = Counter()
+    for record in caplog.records:
+        totals[getattr(record, "metric", "")] += getattr(record, "value", 0)
+    assert (totals["Analyzed"], totals["PaidCalls"]) == (3, 2)
+    assert totals["Spend"] == pytest.approx(sum(call.characters // 4 for call in editor.calls) / 1000)
+
+
+def test_rows_that_lead_to_receipts_go_when_those_do(room, editor):
+    publish(room, "A berth")
+    shelves = {"news#claim", "news#original"}
+    room.run(days=179)
+    assert shelves <= {row.partition for row in room.home.table.scan()}
+    room.run(days=2)
+    assert not shelves & {row.partition for row in room.home.table.scan()}
 
 
 def test_check_asks_for_a_focus_and_finds_what_would_be_ignored(room, editor):

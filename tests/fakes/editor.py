@@ -24,7 +24,13 @@ class ScriptedEditor(Provider):
 
     def sort(self, item):
         verdict, profile = self.verdicts.get(item["title"], "PASS"), self.routes.get(item["title"], "")
-        return {"reason": "by its subject", "verdict": verdict, "profile": profile}
+        translation = self.answers["translate"](item) if item.get("translate") else None
+        return {
+            "reason": "by its subject",
+            "verdict": verdict,
+            "profile": profile,
+            "translation": translation,
+        }
 
     def score(self, item):
         title = item["title"]

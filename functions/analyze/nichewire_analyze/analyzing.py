@@ -10,6 +10,7 @@ from nichewire.records.analysis import Analysis, Judgement
 from nichewire.records.base import Stored
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
+from nichewire.records.receipt import KEPT
 from nichewire.weights import NO_LESSON, lessons
 from nichewire_analyze.demand import DemandSignals
 from nichewire_analyze.filters import cap_step
@@ -20,11 +21,14 @@ class Admitted(Stored):
     """What a source's cap has let through on one day. Ids, so that a retry counts none twice."""
 
     shelf = "admitted"
+    kept = KEPT
 
     materials: tuple[str, ...] = ()
 
 
 def analyze_waiting(home: Home, niche: Niche) -> int:
+    """Returns how many materials are done with, which leaves out those that now wait for a model."""
+    for_a_model: set[str] = set()
     sources = {source.key: source for source in niche.sources}
     demand = DemandSignals(home, niche)
 
@@ -45,10 +49,14 @@ def analyze_waiting(home: Home, niche: Niche) -> int:
             )
             if counted:
                 admitted[day.id] = day.but(materials=(*day.materials, material.id))
-            yield _sent_on(material, demand.applied(material, analysis), niche, home.now(), wanted)
+            done = _sent_on(material, demand.applied(material, analysis), niche, home.now(), wanted)
+            if done.waits_for == "judge":
+                for_a_model.add(done.id)
+            yield done
         days.put_many([day for day in admitted.values() if day is not before.get(day.id)])
 
-    return drain(home, niche.name, "analyze", "analysis", work)
+    moved = drain(home, niche.name, "analyze", "analysis", work)
+    return max(0, moved - len(for_a_model))
 
 
 def _sent_on(material: Material, analysis: Analysis, niche: Niche, now: datetime, wanted: bool) -> Material:

@@ -7,9 +7,12 @@ from nichewire.models.asking import Question
 from nichewire.records.analysis import Analysis, Score, Verdict
 from nichewire.records.material import Material
 from nichewire.text.keys import fold
+from nichewire.text.sentences import width
 from nichewire.weights import Lesson
 from nichewire_analyze.patience import Patience
 from nichewire_analyze.replies import Translated, Written
+
+SHORTEST_TEXT = 30  # a width
 
 
 @dataclass(eq=False)
@@ -27,6 +30,7 @@ class Dossier:
     verdict_reason: str = ""
     profile: str = ""
     scores: list[Score] = field(default_factory=list)
+    translation: Translated | None = None  # of its title, if the prefilter gave one
     written: Written | Translated | None = None
     unscored: str = ""  # why a score that it should have is missing
     unwritten: str = ""  # why it has no write-up
@@ -34,7 +38,10 @@ class Dossier:
 
     @property
     def has_text(self) -> bool:
-        return fold(self.text[: 2 * len(self.material.title) + 20]) not in fold(self.material.title)
+        """Feeds fill an empty text with the title again, its publisher's name, or "Comments"."""
+        title = fold(self.material.title)
+        beyond = fold(self.text[: 2 * len(title) + 200]).replace(title, "", 1)
+        return bool(self.material.thread) or width(beyond.strip()) >= SHORTEST_TEXT
 
     @property
     def goes_on(self) -> bool:

@@ -1,7 +1,7 @@
 """Takes the materials that wait for a model through its steps, those that the rules rank highest first.
 
 The model is a removable panel. Whatever goes wrong here, a material goes on by rule in the end, marked as not
-judged, so nothing is counted or parked as it is in other steps.
+judged, where other steps would park it.
 """
 
 import logging
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from nichewire.config.niche import Niche
-from nichewire.drain import store_sections
+from nichewire.drain import CRASHED, store_sections
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.records.analysis import Analysis, Judgement
@@ -17,6 +17,7 @@ from nichewire.records.base import Stored
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.edition import Listing
 from nichewire.records.material import Material
+from nichewire.records.receipt import KEPT
 from nichewire.schedule import next_cutoff
 from nichewire.storage.texts import load_texts
 from nichewire.weights import NO_LESSON, lessons
@@ -25,14 +26,12 @@ from nichewire_analyze.noting import Notebook
 from nichewire_analyze.patience import Patience, patience
 from nichewire_analyze.scales import Scales
 from nichewire_analyze.steps import take_through
+from nichewire_analyze.turns import Turns
 from nichewire_analyze.verdicts import concluded
 from nichewire_analyze.writing import labelled, with_writing
 
 log = logging.getLogger("nichewire")
 
-# These go through every step before the next ones begin, so a short budget judges a few wholly, and not all
-# half.
-AT_ONCE = 72
 MOST_READ = 5000
 RECENT_LISTINGS = 4  # a weekly and a monthly may stand above the last daily
 
@@ -41,6 +40,7 @@ class Original(Stored):
     """The first material that had a title and text. Its id is their digest."""
 
     shelf = "original"
+    kept = KEPT
 
     material: str
     source: str
@@ -52,10 +52,11 @@ def judge_waiting(home: Home, niche: Niche, *, hurry: bool) -> int:
     waiting = sorted(materials.waiting("judge", MOST_READ), key=lambda each: (each.backfill, -each.score))
     if not waiting:
         return 0
-    run, moved = _Run(home, niche, hurry), 0
-    for start in range(0, len(waiting), AT_ONCE):
-        some = waiting[start : start + AT_ONCE]
-        moved += store_sections(materials, "analysis", some, run.judged(some))
+    turns = Turns(home, niche.name, waiting)
+    run, moved = _Run(home, niche, hurry, turns.hopeless), 0
+    for some in turns.groups():
+        with turns.counted(some):
+            moved += store_sections(materials, "analysis", some, run.judged(some))
         if home.out_of_time() and run.can_wait:
             break
     run.notebook.record_run()
@@ -63,8 +64,8 @@ def judge_waiting(home: Home, niche: Niche, *, hurry: bool) -> int:
 
 
 class _Run:
-    def __init__(self, home: Home, niche: Niche, hurry: bool) -> None:
-        self._home, self._niche, self._hurry = home, niche, hurry
+    def __init__(self, home: Home, niche: Niche, hurry: bool, hopeless: set[str]) -> None:
+        self._home, self._niche, self._hurry, self._hopeless = home, niche, hurry, hopeless
         self._now = home.now()
         self._cutoff = _pending_cutoff(home, niche)
         self._sources = {source.key: source for source in niche.sources}
@@ -97,6 +98,8 @@ class _Run:
         return [sent_on(each, analyses[each.id]) for each in done]
 
     def _reason_not_to(self, material: Material) -> str:
+        if material.id in self._hopeless:
+            return f"Judging it failed. {CRASHED}"
         if material.backfill:
             return "It is backfill, which no model is asked about."
         return "" if self._niche.chain("score") else "No model is set."

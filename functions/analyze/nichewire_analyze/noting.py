@@ -11,6 +11,7 @@ from nichewire.models.asking import Question, Task
 from nichewire.models.prompts import load_prompt
 from nichewire.records.base import Stored
 from nichewire.records.note import Note, NoteRun
+from nichewire.records.receipt import KEPT
 from nichewire_analyze.dossier import Dossier
 from nichewire_analyze.notes import Draft, draft, nearest, revised
 from nichewire_analyze.replies import Notes
@@ -23,6 +24,7 @@ class ThreadNotes(Stored):
     """The notes that a thread made or superseded, however old they are. Its id is the thread's."""
 
     shelf = "thread-notes"
+    kept = KEPT
 
     notes: tuple[str, ...] = ()
 

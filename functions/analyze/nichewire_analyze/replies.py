@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from nichewire.config.fields import lowered
 from nichewire.models.asking import Reply
@@ -18,12 +18,6 @@ def _number(given: object) -> object:
 
 
 Points = Annotated[int, Field(ge=0, le=100), BeforeValidator(_number)]
-
-
-class Sorted(Reply):
-    reason: str
-    verdict: Annotated[Verdict, BeforeValidator(lambda given: str(given).strip().upper())]
-    profile: str
 
 
 class Axis(Reply):
@@ -50,6 +44,25 @@ class Quoted(Reply):
 class Translated(Reply):
     headline: str
     entities: list[Name] = Field(max_length=20)
+
+
+class Sorted(Reply):
+    reason: str
+    verdict: Annotated[Verdict, BeforeValidator(lambda given: str(given).strip().upper())]
+    profile: str
+
+
+class SortedAndTranslated(Sorted):
+    translation: Translated | None = None
+
+    @field_validator("translation", mode="wrap")
+    @classmethod
+    def _costs_no_verdict(cls, given: object, read: ValidatorFunctionWrapHandler) -> object:
+        """A title that is of no use here is asked for again by itself."""
+        try:
+            return read(given)
+        except ValidationError:
+            return None
 
 
 class Written(Reply):

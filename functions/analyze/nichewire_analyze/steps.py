@@ -16,7 +16,7 @@ from nichewire.records.analysis import Score
 from nichewire.text.sentences import clip
 from nichewire_analyze import verdicts, writing
 from nichewire_analyze.dossier import Dossier
-from nichewire_analyze.replies import Scored, Sorted, Translated, Written
+from nichewire_analyze.replies import Scored, Sorted, SortedAndTranslated, Translated, Written
 
 # Characters of text that each step reads.
 LEAD = 400
@@ -29,6 +29,10 @@ SCORE_BATCH = 8
 WRITE_BATCH = 4
 TRANSLATE_BATCH = 24
 LONGEST_REASON = 240
+
+ALSO_TRANSLATE = (
+    'Give null for "translation", unless the item says "translate": true. Then fill it in as follows.'
+)
 
 
 def take_through(home: Home, niche: Niche, dossiers: Sequence[Dossier]) -> None:
@@ -82,15 +86,31 @@ class _Steps:
         for dossier in dossiers:
             dossier.profile = verdicts.profile(self._niche, dossier.source, "")
         for name, threads in (("prefilter", False), ("prefilter-thread", True)):
-            task = Task(
-                "prefilter", self._prompt(name, profiles=profiles), Sorted, PREFILTER_BATCH, tokens=80
-            )
+            prompt = self._prompt(name, profiles=profiles)
+            task = Task("prefilter", prompt, Sorted, PREFILTER_BATCH, tokens=80)
             questions = {each: _glance(each) for each in dossiers if bool(each.material.thread) == threads}
-            for dossier, outcome in self._answers(task, questions):
-                if outcome.answer:
-                    dossier.verdict = verdicts.verdict(outcome.answer.verdict, dossier)
-                    dossier.verdict_reason = clip(outcome.answer.reason, LONGEST_REASON)
-                    dossier.profile = verdicts.profile(self._niche, dossier.source, outcome.answer.profile)
+            for dossier, outcome in self._answers(*self._with_titles(task, questions)):
+                if answer := outcome.answer:
+                    dossier.verdict = verdicts.verdict(answer.verdict, dossier)
+                    dossier.verdict_reason = clip(answer.reason, LONGEST_REASON)
+                    dossier.profile = verdicts.profile(self._niche, dossier.source, answer.profile)
+                if isinstance(answer, SortedAndTranslated):
+                    dossier.translation = answer.translation
+
+    def _with_titles(
+        self, task: Task[Sorted], questions: dict[Dossier, Question]
+    ) -> tuple[Task[Sorted], dict[Dossier, Question]]:
+        """Where one model does both, it translates titles as it sorts them, which saves a call a batch."""
+        niche = self._niche
+        if niche.thorough or list(niche.chain("translate")) != list(niche.chain("prefilter")):
+            return task, questions
+        prompt = task.prompt.plus(ALSO_TRANSLATE).plus(self._prompt("translate").text)
+        marked = {
+            each: replace(question, aside={"translate": True})
+            for each, question in questions.items()
+            if writing.is_foreign(niche, each)
+        }
+        return replace(task, prompt=prompt, reply=SortedAndTranslated, tokens=170), questions | marked
 
     def score(self, dossiers: Sequence[Dossier], profile: str) -> None:
         first = Task("score", self._prompt("score", profile), Scored, SCORE_BATCH, tokens=250)
@@ -131,7 +151,12 @@ class _Steps:
             for each in dossiers
             if each.goes_on and not each.written and writing.is_foreign(self._niche, each)
         }
-        for dossier, outcome in self._answers(task, questions, partial(writing.title_faults, self._niche)):
+        check = partial(writing.title_faults, self._niche)
+        for dossier in list(questions):
+            if dossier.translation and not check(questions[dossier], dossier.translation):
+                dossier.written = dossier.translation
+                del questions[dossier]
+        for dossier, outcome in self._answers(task, questions, check):
             dossier.written = outcome.answer
 
     def _prompt(self, name: str, profile: str = "", **slots: str) -> Prompt:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nichewire.config.niche import Niche
 from nichewire.models.asking import Question
-from nichewire.models.guards import faults, quote_faults
+from nichewire.models.guards import faults, grounding_faults, quote_faults
 from nichewire.models.languages import in_language, likely_language
 from nichewire.records.analysis import Analysis, Fact
 from nichewire.text.keys import fold
@@ -75,8 +75,10 @@ def title_faults(niche: Niche, question: Question, translated: Translated) -> li
 def with_writing(niche: Niche, dossier: Dossier, analysis: Analysis) -> Analysis:
     written = dossier.written
     if isinstance(written, Written):
-        source = fold(f"{dossier.material.title} {dossier.text}")
-        names = [each.name for each in written.entities if each.in_source and fold(each.in_source) in source]
+        source, pairs = f"{dossier.material.title}\n{dossier.text}", _pairs(written.entities)
+        folded = fold(source)
+        names = [name for name, in_source in pairs if in_source and fold(in_source) in folded]
+        tags = [tag for tag in written.tags if not grounding_faults(tag, source, niche, pairs)]
         chosen = next((name for name in categories(niche) if fold(name) == fold(written.category)), "")
         facts = [
             Fact(text=each.text, quote=each.quote[:LONGEST_REMARK]) for each in written.facts[:MAX_FACTS]
@@ -87,7 +89,7 @@ def with_writing(niche: Niche, dossier: Dossier, analysis: Analysis) -> Analysis
             why_it_matters=_line(written.why_it_matters),
             by_model=True,
             category=(dossier.source.category if dossier.source else "") or chosen or analysis.category,
-            tags=_labels(written.tags)[:MAX_TAGS],
+            tags=_labels(tags)[:MAX_TAGS],
             tone=written.tone,
             names=_labels(names),
             facts=tuple(facts),

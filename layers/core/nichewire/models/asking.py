@@ -34,7 +34,7 @@ THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 
 
 class Reply(BaseModel):
-    """The answer about one item. Give its fields no defaults, since strict schemas allow none."""
+    """The answer about one item. The schema that is sent requires every field, default or not."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, str_strip_whitespace=True, allow_inf_nan=False)
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from nichewire.records.base import Record, Stored, Time
+from nichewire.records.receipt import KEPT
 
 NoteKind = Literal["decision", "action", "question", "knowledge", "topic", "link", "artifact"]
 
@@ -42,6 +43,7 @@ class Note(Stored):
 
 class NoteRun(Stored):
     shelf = "note-run"
+    kept = KEPT
 
     at: Time
     threads_seen: int = 0

@@ -3,13 +3,16 @@
 from datetime import datetime
 from typing import Literal
 
-from nichewire.clock import stamp
+from nichewire.clock import DAY, stamp
 from nichewire.records.base import Record, Stored, Time
 
 # sent: nothing more was written, so the call is under way or its function died.
 # failed: the service did not do the work. spoiled: it did, or would not, and the reply is of no use.
 # unknown: it may have done the work, but no reply came.
 State = Literal["sent", "answered", "failed", "spoiled", "unknown"]
+
+# Receipts and materials are archived after this long, and the rows that only lead to them go too.
+KEPT = 180 * DAY
 
 
 class Receipt(Stored):
@@ -55,6 +58,7 @@ class Claim(Stored):
     """Its id is the item's, then a digest of step, model, prompt, input and round."""
 
     shelf = "claim"
+    kept = KEPT
 
     attempts: tuple[Attempt, ...] = ()
 
