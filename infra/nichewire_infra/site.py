@@ -50,6 +50,7 @@ class Site(Construct):
                     )
                 ],
             ),
+            error_responses=[cloudfront.ErrorResponse(http_status=404, response_page_path="/404.html")],
             default_root_object="index.html",
             domain_names=[settings.domain] if settings.domain else None,
             certificate=acm.Certificate.from_certificate_arn(self, "Certificate", arn) if arn else None,

@@ -68,6 +68,8 @@ def _unwanted(home: Home, niche: str, page: list[Stored], horizon: datetime) -> 
         if isinstance(record, Material):
             is_case = record.id in cases or bool(record.analysis and record.analysis.case)
             return is_case or record.first_seen >= horizon  # backfill has its 180 days too
+        if isinstance(record, Delivery):
+            return record.state == "waiting"
         return isinstance(record, Event) and any(member in remaining for member in record.members)
 
     return [record for record in page if not is_kept(record)]
