@@ -22,6 +22,8 @@ from nichewire_group.turns import Turn, Writes
 
 __all__ = ["BATCH_SIZE", "Grouper"]
 
+MERGED = "an editor merged its event into this one"
+
 
 class Grouper:
     def __init__(self, home: Home, niche: Niche, standing: Rulings) -> None:
@@ -61,7 +63,7 @@ class Grouper:
         taken, obeyed = self._home.rows(Event, self._niche.name).get_many(named), []
         for decision in orders.do:
             obeyed.append(done := obey(changes, decision, taken))
-            reason = "an editor merged its event into this one" if done.merge else "an editor split it off"
+            reason = MERGED if done.merge else "an editor split it off"
             reasons |= {key: reason for key in done.moved if key in decision.materials}
         groupings = {key: _regrouped(changes, materials[key], reason) for key, reason in reasons.items()}
         undone = tuple(each.id for each in orders.undo)
@@ -147,7 +149,10 @@ def _regrouped(changes: Changes, material: Material, reason: str) -> Grouping:
     original = changes.memory.by_id.get(report.copy_of)
     parted = original and original.event != report.event
     participant = original.facts.participant if original and not parted else ""
-    return material.grouping.but(event=report.event, reason=reason, participant=participant)
+    # As after any merge, it goes on naming the event that it had, which resolves.
+    had = material.grouping.event
+    event = had if reason == MERGED and had in changes.merged else report.event
+    return material.grouping.but(event=event, reason=reason, participant=participant)
 
 
 def _events(changes: Changes, now: datetime) -> list[Event]:
