@@ -8,12 +8,14 @@ from typing import cast
 
 from filelock import FileLock
 
-from nichewire.config.snapshot import live_niches
+from nichewire.config.snapshot import Live
 from nichewire.entry import Handle
+from nichewire.errors import Refusal
 from nichewire.home import STAGES, Home, Stage
 from nichewire.records.source import SourceState
 from nichewire.storage.memory import MemoryQueue
 from nichewire.storage.ports import Message
+from nichewire.storage.rows import DEPLOYMENT
 from nichewire.storage.sqlite import SqliteTable
 from nichewire_collect.handler import handle_tick
 
@@ -45,7 +47,10 @@ def run_once(
     if isinstance(home.table, SqliteTable):
         home.table.expire(home.now())
     _release_leases(home)
-    handle_tick({"niches": niches, "hurry": hurry}, home)
+    try:
+        handle_tick({"niches": niches, "hurry": hurry}, home)
+    except Refusal as some_niches:  # the others have been woken
+        return [str(some_niches), *run_woken(home, show)]
     return run_woken(home, show)
 
 
@@ -81,6 +86,6 @@ def _earliest_woken(home: Home) -> tuple[Stage, list[Message]] | None:
 
 def _release_leases(home: Home) -> None:
     """Whoever holds the home's lock is its only poller, so any lease was left by a run that died."""
-    for niche in live_niches(home):
-        states = home.rows(SourceState, niche.name)
+    for live in home.rows(Live, DEPLOYMENT).range():
+        states = home.rows(SourceState, live.id)
         states.put_many([state.but(leased_until=None) for state in states.range() if state.leased_until])
