@@ -27,7 +27,7 @@ def report(
             print("  ".join(map(str.ljust, line, widths)).rstrip())
         print()
     for name, value in figures.items():
-        print(f"{name:28}{_shown(value)}")
+        print(f"{name:28} {_shown(value)}")
 
 
 def _shown(value: object) -> str:
