@@ -4,6 +4,7 @@ from nichewire.config.niche import Niche
 from nichewire.drain import drain
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
+from nichewire.metrics import Metric, measure
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
 from nichewire_group.hot_list import refresh_hot_list
@@ -29,7 +30,8 @@ def _group(home: Home, niche: Niche) -> bool:
 
     grouper = Grouper(home, niche, standing)
     grouper.obey_editors()
-    drain(home, niche.name, "group", "grouping", grouper.group, BATCH_SIZE)
+    if moved := drain(home, niche.name, "group", "grouping", grouper.group, BATCH_SIZE):
+        measure(Metric.GROUPED, moved, niche.name)
     grouper.obey_editors()  # a decision may have been waiting for one of those materials
     changed = refresh_hot_list(home, niche, standing, last_turn(home, niche.name))
     grouper.save_snapshot()
