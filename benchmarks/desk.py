@@ -4,6 +4,7 @@ The last three weeks, at 1,000 items a day from 235 sources, go through the real
 dictionaries. Their texts are the corpus's, and the days before are copies of theirs. No source is polled.
 """
 
+import gc
 import json
 import random
 import resource
@@ -49,7 +50,7 @@ from nichewire_infra.shipped import SHIPPED
 END = datetime(2027, 1, 4, 7, tzinfo=UTC)  # an hour before a cut-off, when most items wait
 PER_DAY, SOURCES, LIVED_DAYS, TICKS_A_DAY = 1000, 235, 21, 4
 PAGES = ["", "?pane=latest", "?pane=draft&trigger=release&score=20", "?view=stopped", "?view=copies"]
-PAGES += ["?view=cases", "?view=trash", "?day=2026-11-01", "scoring?days=90", "analytics?days=90"]
+PAGES += ["?view=cases&pane=draft", "?view=trash", "?day=2026-11-01", "scoring?days=90", "analytics?days=90"]
 PAGES += ["sources?days=90", "tuning", "decisions", "attention", "why?item=https://unknown.example/1"]
 
 
@@ -138,7 +139,8 @@ def page_rows(folder: Path, home: Home) -> Iterator[dict[str, object]]:
     """Each page three times, ten minutes apart, so that today's figures are stale every time."""
     target, table, visits = Target(folder, None, json=False), Counting(home.table), count(1)
     client = desk_app(Desk(target, "benchmark")).test_client()
-    read_niche_files(home.bucket, "news").compiled()  # as the desk does at its launch
+    read_niche_files(home.bucket, "news").compiled()  # these two as the desk does at its launch
+    gc.freeze()
     lead = load_edition(home.bucket, "news", "daily/2027-01-03").entries[0]
     for page in [*PAGES, f"why?item={lead.url}", "why?item=old50000"]:
         runs = []

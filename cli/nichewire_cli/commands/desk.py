@@ -13,6 +13,7 @@ def desk(
     by: Annotated[str, typer.Option(metavar="NAME", help="Who decides. [default: your login]")] = "",
 ) -> None:
     """Open the editor's pages, on loopback."""
+    import gc
     import signal
     import threading
 
@@ -22,6 +23,7 @@ def desk(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     with desk_open(target, by or getuser(), port) as address:
+        gc.freeze()  # or every few pages would wait while all that is loaded is searched for garbage
         text = f"The desk is at {address} until Ctrl-C. The address holds its key, so keep it to yourself."
         target.output.say(text, desk=address)
         while not stopping.wait(0.2):

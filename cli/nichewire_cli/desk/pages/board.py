@@ -7,7 +7,7 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from nichewire.errors import Refusal
-from nichewire.home import Wake
+from nichewire.home import Home, Wake
 from nichewire.records.decision import Action, Wording
 from nichewire.records.material import Material
 from nichewire_cli.delivering import current_niche, send_now, wake_now
@@ -16,6 +16,7 @@ from nichewire_cli.editing import board as lists
 from nichewire_cli.editing import deciding
 from nichewire_cli.editing.board import Card, Sieve
 from nichewire_cli.editing.finding import material_at
+from nichewire_cli.editing.glance import Glance
 from nichewire_cli.editing.wording import counted
 from nichewire_compose.delivery.corrections import amend_sent
 from nichewire_compose.editions.archive import last_of_the_news, latest_listings
@@ -31,19 +32,19 @@ DECISIONS_SHOWN = 200
 @pages.get("/")
 def board() -> str:
     this, asked = visit(), request.args
-    home, niche = this.home, this.niche
+    home, niche = Glance(**vars(this.home)), this.niche
     sieve = Sieve(
         score=asked.get("score", 0.0, type=float),
         day=asked.get("day", type=date.fromisoformat),
         **{name: asked.get(name, "") for name in ("category", "source", "trigger", "words")},
     )
     view, page = asked.get("view", "candidates"), max(1, asked.get("page", 1, type=int))
-    read = _read(this, view, sieve)
-    cards = _cards(this, view, [each for each in read if sieve.passes(each, this.standing)])
+    read = _read(this, home, view, sieve)
+    cards = _cards(this, home, view, [each for each in read if sieve.passes(each, this.standing)])
     last = last_of_the_news(latest_listings(home, niche.name))
     # On the morning of an edition the editor checks it, and later in the day the next one.
     fresh = last and home.now().astimezone(niche.zone).date() == last.published.astimezone(niche.zone).date()
-    pane = asked.get("pane") or ("latest" if fresh else "draft")
+    pane = asked.get("pane") or ("latest" if fresh or view != "candidates" else "draft")
     latest = last and pane == "latest" and shown_edition(home, niche.name, last.id, this.standing)
     return render_template(
         "board.html",
@@ -63,24 +64,22 @@ def board() -> str:
     )
 
 
-def _read(this: Visit, view: str, sieve: Sieve) -> list[Material]:
+def _read(this: Visit, home: Home, view: str, sieve: Sieve) -> list[Material]:
     if view == "trash":
-        found = lists.trash(this.home, this.name, this.standing, this.home.now())
+        found = lists.trash(home, this.name, this.standing, home.now())
     elif view == "cases":
         found = lists.cases(this.home, this.niche, this.standing)
     else:
-        return lists.of_the_day(this.home, this.niche, sieve.day)
+        return lists.of_the_day(home, this.niche, sieve.day)
     return [each for each in found if sieve.day in (None, each.at.astimezone(this.niche.zone).date())]
 
 
-def _cards(this: Visit, view: str, materials: list[Material]) -> list[Card]:
+def _cards(this: Visit, home: Home, view: str, materials: list[Material]) -> list[Card]:
     if view in ("trash", "cases"):
         return [Card(material) for material in materials]
     if view == "stopped":
         return lists.stopped(materials, this.standing)
-    return (lists.copies if view == "copies" else lists.candidates)(
-        this.home, this.name, materials, this.standing
-    )
+    return (lists.copies if view == "copies" else lists.candidates)(home, this.name, materials, this.standing)
 
 
 @pages.post("/decide")

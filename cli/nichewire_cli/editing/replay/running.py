@@ -17,7 +17,6 @@ from nichewire.config.snapshot import Live
 from nichewire.config.sources import Source
 from nichewire.drain import drain
 from nichewire.home import STAGES, Home
-from nichewire.receipts.rehearsal import Rehearsal
 from nichewire.records.decision import Decision
 from nichewire.records.edition import Edition, Listing, Placement
 from nichewire.records.event import Event
@@ -35,7 +34,7 @@ from nichewire_analyze.scales import Scales
 from nichewire_cli.editing.deciding import WANTING, obstacle, standing_of
 from nichewire_cli.editing.replay.history import History
 from nichewire_cli.editing.replay.rewinding import as_sighted, events_then
-from nichewire_cli.editing.replay.scratch import ScratchBucket, ScratchTable
+from nichewire_cli.editing.replay.scratch import HeldRows, Scratch, ScratchBucket, ScratchTable
 from nichewire_compose.editions.publishing import publish_due
 from nichewire_group.grouping import BATCH_SIZE, Grouper
 from nichewire_group.orders import Obeyed
@@ -52,11 +51,11 @@ class Run:
         order = sorted(
             materials.values(), key=lambda each: (arrivals.get(each.id, each.first_seen), each.at, each.id)
         )
-        self._table = ScratchTable(
-            real.table, self._borrowed(), {each.id: at for at, each in enumerate(order)}
-        )
+        turns = {material.id: turn for turn, material in enumerate(order)}
+        self._table = ScratchTable(real.table, self._borrowed())
         bucket = ScratchBucket(real.bucket, self._borrows)
-        self.home = Rehearsal(
+        self.home = Scratch(
+            held={Material: HeldRows(turns), Event: HeldRows({})},
             table=self._table,
             bucket=bucket,
             site=bucket,
@@ -68,7 +67,6 @@ class Run:
         )
         self._materials = self.home.rows(Material, niche.name)
         self._grouped: dict[str, Material] = {}
-        self._events: dict[str, Event] = {}
         self._decided = history.previous.decided if history.previous else ""
         self._sightings = deque(sorted(self._comings()))
 
@@ -227,16 +225,22 @@ class Run:
         obeyed = (each.but(version=0) for each in self._history.obeyed if each.id <= self._decided)
         self.home.rows(Obeyed, self._niche.name).put_many(list(obeyed))
         events = events_then(self._history, self._grouped.values(), self._now, self._decided)
-        changed = {each.id: each for each in events if self._events.get(each.id) != each}
-        self._events |= changed
-        self.home.rows(Event, self._niche.name).update_many(changed, lambda key, _: changed[key])
+        self.home.rows(Event, self._niche.name).put_many(events)
+        # What an editor has moved names the event that it is in today.
+        moved = {key for each in self._history.obeyed for key in each.moved}
+        homes = {key: event.id for event in events for key in moved.intersection(event.members)}
+        self._materials.update_many(
+            homes,
+            lambda key, old: old and old.grouping and old.but(grouping=old.grouping.but(event=homes[key])),
+        )
 
 
 def _before_the_replay(material: Material, previous: Listing, history: History) -> Material:
     placement = material.placement
     if placement and placement.edition in history.editions:
         placement = Placement(edition=previous.id, reason="it was considered before the replay begins")
-    return material.but(version=0, placement=placement, waits_for=None, parked=None)
+    settled = placement is material.placement and not material.waits_for
+    return material if settled else material.but(placement=placement, waits_for=None, parked=None)
 
 
 def _as_of(decision: Decision, moment: datetime) -> Decision:

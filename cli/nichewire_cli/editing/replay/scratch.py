@@ -1,29 +1,79 @@
 """A home in memory that reads what it may from the real one, and writes nothing to it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 from nichewire.ids import digest
-from nichewire.storage.ports import EVERYTHING, Blob, Bucket, Index, Row, Span, Table
+from nichewire.receipts.rehearsal import Rehearsal
+from nichewire.storage.ports import Blob, Bucket, Row, Table
+from nichewire.storage.rows import R, Rows
 from nichewire.storage.sqlite import SqliteTable
 
 # The real pipeline met its materials tick by tick. A replay meets a day's at once, and must keep that order.
-IN_ORDER_OF_ARRIVAL = ("#analyze", "#judge", "#group")
+IN_ORDER_OF_ARRIVAL = ("analyze", "judge", "group")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scratch(Rehearsal):
+    held: Mapping[type, Rows[Any]]  # the kinds that stay out of the table
+
+    def rows(self, kind: type[R], niche: str) -> Rows[R]:
+        return self.held.get(kind) or super().rows(kind, niche)
+
+
+class HeldRows(Rows[R]):
+    """Records kept as they are. Turning materials and events into rows and back would take half the time."""
+
+    def __init__(self, turns: Mapping[str, int]) -> None:
+        """`turns` is each record's place in the order of arrival."""
+        self._turns = turns
+        self._records: dict[str, R] = {}
+        self._queues: defaultdict[str, dict[str, str]] = defaultdict(dict)
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, R]:
+        return {key: self._records[key] for key in keys if key in self._records}
+
+    def put_many(self, records: Sequence[R]) -> list[bool]:
+        """Nothing else writes here, so no version can be out of date."""
+        for record in records:
+            self._records[record.id] = record
+            for queue in self._queues.values():
+                queue.pop(record.id, None)
+            if place := record.queue():
+                self._queues[place[0]][record.id] = place[1]
+        return [True] * len(records)
+
+    def waiting_ids(self, queue: str, limit: int | None = None) -> list[str]:
+        places = self._turns if queue in IN_ORDER_OF_ARRIVAL else self._queues[queue]
+        return sorted(self._queues[queue], key=lambda key: (places[key], key))[:limit]
+
+    def timeline(
+        self,
+        since: datetime | None = None,
+        before: datetime | None = None,
+        *,
+        newest_first: bool = False,
+        limit: int | None = None,
+    ) -> Iterator[R]:
+        timed = ((at, key) for key, record in self._records.items() if (at := record.moment()))
+        within = (
+            each for each in timed if (not since or each[0] >= since) and (not before or each[0] < before)
+        )
+        return (self._records[key] for _, key in sorted(within, reverse=newest_first)[:limit])
 
 
 class ScratchTable(SqliteTable):
-    def __init__(self, real: Table, borrowed: set[str], turns: Mapping[str, int]) -> None:
-        """Rows of the `borrowed` partitions are read from `real`. `turns` is each material's, by its id."""
+    def __init__(self, real: Table, borrowed: set[str]) -> None:
+        """Rows of the `borrowed` partitions are read from `real`."""
         super().__init__(":memory:")
-        self._real, self._borrowed, self._turns = real, borrowed, turns
+        self._real, self._borrowed = real, borrowed
 
     def get(self, partition: str, keys: Sequence[str]) -> dict[str, Row]:
         own = super().get(partition, keys)
         return self._real.get(partition, keys) | own if partition in self._borrowed else own
-
-    def lookup(self, index: Index, partition: str, span: Span = EVERYTHING) -> list[str]:
-        keys = super().lookup(index, partition, span)
-        return sorted(keys, key=self._turns.__getitem__) if partition.endswith(IN_ORDER_OF_ARRIVAL) else keys
 
 
 @dataclass(eq=False)
