@@ -16,9 +16,26 @@ By = Annotated[str, typer.Option(metavar="NAME", help="Who decides. [default: yo
 
 
 @app.command()
-def drop(context: typer.Context, niche: NicheName, url: Link, note: Note = "", by: By = "") -> None:
+def drop(
+    context: typer.Context,
+    niche: NicheName,
+    url: Link,
+    event: Annotated[bool, typer.Option("--event", help="With every other report of its event.")] = False,
+    note: Note = "",
+    by: By = "",
+) -> None:
     """Withdraw an item from every edition, page and feed."""
-    _decide(context, niche, "drop", [url], note, by)
+    if not event:
+        _decide(context, niche, "drop", [url], note, by)
+        return
+    from nichewire_cli.editing.deciding import drop_event
+    from nichewire_cli.editing.finding import material_at
+
+    target = target_of(context)
+    with target.turn():
+        material = material_at(target.home, target.niche(niche).name, url)
+        for logged in drop_event(target.home, niche, material, by or getuser(), note):
+            target.output.say(f"{logged.decision.number}. {logged}.", **_fields(logged))
 
 
 @app.command()
@@ -80,7 +97,7 @@ def apart(
 def undo(
     context: typer.Context,
     niche: NicheName,
-    number: Annotated[int | None, typer.Argument(help="By default, the latest in force.")] = None,
+    numbers: Annotated[list[int] | None, typer.Argument(help="By default, the latest in force.")] = None,
     by: By = "",
 ) -> None:
     """Take back a decision."""
@@ -88,8 +105,9 @@ def undo(
 
     target = target_of(context)
     with target.turn():
-        logged = deciding.undo(target.home, target.niche(niche).name, number, by or getuser())
-    target.output.say(f"Undid decision {logged.decision.number}. {logged}.", **_fields(logged))
+        for number in numbers or (None,):
+            logged = deciding.undo(target.home, target.niche(niche).name, number, by or getuser())
+            target.output.say(f"Undid decision {logged.decision.number}. {logged}.", **_fields(logged))
 
 
 @app.command()

@@ -46,4 +46,5 @@ def _round_top(largest: float) -> float:
     if largest <= 0:
         return 2
     unit: float = 10 ** math.floor(math.log10(largest))
-    return next(unit * times for times in (1, 2, 3, 4, 6, 8, 10) if unit * times >= largest)
+    tops = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10) if unit > 1 else (1, 2, 4, 6, 8, 10)
+    return next(unit * times for times in tops if unit * times >= largest)

@@ -20,7 +20,7 @@ from nichewire_cli.target import Target
 class Notice:
     text: str
     bad: bool = False
-    undo: int | None = None  # the decision's number
+    undo: tuple[int, ...] = ()  # the numbers of its decisions
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Visit:
     def standing(self) -> Rulings:
         return standing_of(self.home, self.name)
 
-    def done(self, text: str, to: str = "", *, bad: bool = False, undo: int | None = None) -> Response:
+    def done(self, text: str, to: str = "", *, bad: bool = False, undo: tuple[int, ...] = ()) -> Response:
         """Goes to a page, by default back to the form's own, and says there what happened."""
         self.desk.notices.append(Notice(text, bad, undo))
         own = request.referrer and request.referrer.startswith(request.url_root)

@@ -82,6 +82,18 @@ def decide(
     return Logged(stored, tuple(materials))
 
 
+def drop_event(home: Home, niche: str, material: Material, who: str, note: str = "") -> list[Logged]:
+    """Drops it and each other report of its event. Those that were already dropped stay out of the result."""
+    event, dropped = event_of(home, niche, material), standing_of(home, niche).dropped
+    keys = [key for key in (event.members if event else ()) if key != material.id and key not in dropped]
+    log = [decide(home, niche, "drop", [material], who, note=note)]
+    for other in home.rows(Material, niche).get_many(keys).values():
+        # With no source, since the event was at fault and not those who reported it.
+        decision = Decision(id="", action="drop", materials=(other.id,), who=who, at=home.now())
+        log.append(Logged(_append(home, niche, decision), (other,)))
+    return log
+
+
 def undo(home: Home, niche: str, number: int | None, who: str) -> Logged:
     """Without a number, the latest decision in force."""
     refuse_if_held(home)

@@ -45,6 +45,7 @@ class DayFigures(Stored):
     """Its id is the day, by the niche's own calendar."""
 
     shelf = "figures"
+    kept = (LONGEST_PERIOD + 1) * DAY
 
     at: Time
     zone: str

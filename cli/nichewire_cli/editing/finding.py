@@ -18,11 +18,16 @@ WRAPPING = " \t\r\n<>\"'“”"
 
 def find_material(home: Home, niche: str, typed: str) -> Material | None:
     """`typed` is a link or a material's id."""
+    return next(iter(home.rows(Material, niche).get_many(possible_ids(typed)).values()), None)
+
+
+def possible_ids(typed: str) -> list[str]:
+    """The likeliest first. Items that share a link may be told apart by its fragment."""
     keys = [typed.strip()] if typed.strip().isalnum() and len(typed) < 100 else []
     if link := typed_link(typed):
         plain, fragment = normalise(link), link.partition("#")[2]
         keys += [digest(plain, fragment), digest(plain)]
-    return next(iter(home.rows(Material, niche).get_many(keys).values()), None)
+    return keys
 
 
 def material_at(home: Home, niche: str, typed: str) -> Material:

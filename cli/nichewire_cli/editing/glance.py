@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nichewire.home import Home
-from nichewire.storage.ports import Table
 from nichewire.storage.rows import R, Rows
 
 
@@ -17,13 +16,13 @@ class Glance(Home):
     seen: defaultdict[tuple[type, str], dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
 
     def rows(self, kind: type[R], niche: str) -> Rows[R]:
-        return _Remembered(self.table, kind, niche, self.seen[kind, niche])
+        return _Remembered(self, kind, niche)
 
 
 class _Remembered(Rows[R]):
-    def __init__(self, table: Table, kind: type[R], niche: str, seen: dict[str, R]) -> None:
-        super().__init__(table, kind, niche)
-        self._seen = seen
+    def __init__(self, glance: Glance, kind: type[R], niche: str) -> None:
+        super().__init__(glance.table, kind, niche, glance.now)
+        self._seen: dict[str, R] = glance.seen[kind, niche]
 
     def get_many(self, keys: Iterable[str]) -> dict[str, R]:
         keys = list(keys)

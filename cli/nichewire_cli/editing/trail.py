@@ -12,11 +12,13 @@ from nichewire.records.analysis import Analysis
 from nichewire.records.decision import Decision, Rulings, rulings
 from nichewire.records.material import Material
 from nichewire.records.source import SourceState
+from nichewire.records.tombstone import Tombstone
 from nichewire.weights import FEWEST_VERDICTS, lessons
 from nichewire_cli.editing.deciding import with_materials
 from nichewire_cli.editing.fates import fate_of, later_editions
-from nichewire_cli.editing.finding import event_of, likely_sources, original_of, typed_link
+from nichewire_cli.editing.finding import event_of, likely_sources, original_of, possible_ids, typed_link
 from nichewire_cli.editing.wording import counted, local_time, sentence
+from nichewire_collect.expiring import ROWS_KEPT
 
 SOURCES_NAMED = 5
 
@@ -47,6 +49,9 @@ def trail_of(home: Home, niche: Niche, material: Material) -> Trail:
 
 
 def trail_of_unknown(home: Home, niche: Niche, typed: str) -> Trail:
+    if home.rows(Tombstone, niche.name).get_many(possible_ids(typed)):
+        where = f"archive/{niche.name}/"
+        return Trail(f"Seen over {ROWS_KEPT.days} days ago. Its record has since moved to {where}.", {})
     link = typed_link(typed)
     if not link or "." not in link:
         raise Refusal(f'"{typed}" is neither a link nor the id of an item. Give the item\'s web address.')
@@ -84,6 +89,8 @@ def _seen(niche: Niche, material: Material) -> Iterator[str]:
         yield f"{local_time(niche, seen.seen)} in {seen.name} ({kind}){title}."
     if material.revision:
         yield f"Its source has revised it {counted(material.revision, 'time')}."
+    if material.shared_link:
+        yield "Its source may give this link to other items too. `nichewire items` lists each with its id."
     if material.text_note:
         yield sentence(f"its page gave no text: {material.text_note}")
 

@@ -92,8 +92,11 @@ def test_publish_now_mends_the_site_without_a_tick(room, desk):
     lead = links(room.daily())[0]
     desk.post("decide", data={"action": "drop", "item": lead})
 
+    desk.post("decide", data={"action": "merge", "item": [FERRY, COPY]})
+
     assert "The site is up to date" in desk.post("publish").text
     assert lead not in links(room.daily())
+    assert len(headlines(desk)) == 5
 
 
 def test_a_bad_edit_is_explained_and_what_was_typed_is_kept(desk):

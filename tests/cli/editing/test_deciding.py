@@ -48,6 +48,16 @@ def test_a_dropped_lead_leaves_the_site_at_the_next_tick_and_an_undo_brings_it_b
     assert (logged["action"], logged["who"], logged["undone_by"]) == ("drop", "ann", "bo")
 
 
+def test_dropping_an_event_leaves_none_of_its_reports_to_take_the_place(room):
+    dropped = room.command("drop", "news", SALE, "--event", "--json").rows
+    room.run(minutes=5)
+    assert "Skerry" not in str(room.daily())
+
+    room.command("undo", "news", *(row["number"] for row in dropped))
+    room.run(minutes=5)
+    assert len(room.daily()["entries"][0]["sources"]) == 2
+
+
 def test_an_edit_survives_a_revision_by_the_source(room):
     room.command("edit", "news", FERRY, "--headline", "  Fewer ferries\nin February ")
     room.feed("Coast", item("Ferry timetable changes from March", FERRY))

@@ -86,6 +86,13 @@ def test_an_unknown_link_names_the_source_that_should_have_carried_it_and_its_he
     assert room.command("why", "news", "what is this").code == 1
 
 
+def test_an_expired_item_is_not_called_never_seen(room):
+    first_morning(room)
+    room.run(days=182)
+
+    assert "Seen over 180 days ago" in why(room, QUIZ)
+
+
 def test_why_gives_both_scores_against_the_threshold_and_the_cost(room, web):
     model, title = ScriptedEditor(web), "Board approves the northern sea wall"
     model.scores[title] = (80, 76)

@@ -1,16 +1,20 @@
 """The board, and the decisions that are made on it."""
 
+from dataclasses import replace
 from datetime import date
 from typing import cast, get_args
 
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
+from nichewire.config.niche import Niche
 from nichewire.errors import Refusal
-from nichewire.home import Home, Wake
+from nichewire.home import STAGES, Home, Wake
 from nichewire.records.decision import Action, Wording
 from nichewire.records.material import Material
-from nichewire_cli.delivering import current_niche, send_now, wake_now
+from nichewire.storage.memory import MemoryQueue
+from nichewire_analyze import handler as analyze
+from nichewire_cli.delivering import current_niche, send_now, show_now
 from nichewire_cli.desk.visit import Visit, visit
 from nichewire_cli.editing import board as lists
 from nichewire_cli.editing import deciding
@@ -18,10 +22,12 @@ from nichewire_cli.editing.board import Card, Sieve
 from nichewire_cli.editing.finding import material_at
 from nichewire_cli.editing.glance import Glance
 from nichewire_cli.editing.wording import counted
+from nichewire_cli.target import Target
 from nichewire_compose.delivery.corrections import amend_sent
 from nichewire_compose.editions.archive import last_of_the_news, latest_listings
 from nichewire_compose.editions.news import draft_edition
 from nichewire_compose.editions.showing import shown_edition
+from nichewire_group import handler as group
 
 pages = Blueprint("board", __name__)
 
@@ -100,15 +106,26 @@ def decide() -> ResponseReturnValue:
         logged = deciding.decide(
             this.home, this.name, action, materials, this.desk.who, Wording(**wording), note
         )
-    return this.done(f"{logged}.", undo=logged.decision.number)
+    return this.done(f"{logged}.", undo=(logged.decision.number,))
+
+
+@pages.post("/drop-event")
+def drop_event() -> ResponseReturnValue:
+    this = visit()
+    with this.desk.target.turn():
+        material = material_at(this.home, this.name, request.form["item"])
+        log = deciding.drop_event(this.home, this.name, material, this.desk.who)
+    text = f"{log[0]}, and {counted(len(log) - 1, 'other report')} of its event."
+    return this.done(text, undo=tuple(each.decision.number for each in log))
 
 
 @pages.post("/undo")
 def undo() -> ResponseReturnValue:
     this = visit()
     with this.desk.target.turn():
-        logged = deciding.undo(this.home, this.name, request.form.get("number", type=int), this.desk.who)
-    return this.done(f"Undone. {logged}.")
+        numbers = request.form.getlist("number", type=int) or abort(400)
+        log = [deciding.undo(this.home, this.name, number, this.desk.who) for number in numbers]
+    return this.done(f"Undone. {log[0]}.")
 
 
 @pages.get("/decisions")
@@ -127,8 +144,8 @@ def publish() -> ResponseReturnValue:
     with target.turn():
         deciding.refuse_if_held(this.home)
         niche = current_niche(target, this.name)
-        for stage in ("analyze", "group", "compose"):
-            wake_now(target, stage, Wake(niche=niche.name, hurry=True))
+        _apply(target, niche)
+        show_now(target, niche)
         queued, offers = amend_sent(this.home, niche, send=False)
         if queued and not send_now(target, niche, queued):
             raise Refusal("The site is up to date, but not every message was edited. See Attention.")
@@ -140,3 +157,15 @@ def publish() -> ResponseReturnValue:
             f"{channels} cannot edit a message. `nichewire correct {niche.name} --send` sends a correction."
         )
     return this.done(" ".join(said))
+
+
+def _apply(target: Target, niche: Niche) -> None:
+    """Locally it wakes no later stage, or an edition that is due would go out before its sources are read."""
+    wake = Wake(niche=niche.name, hurry=True)
+    if target.stack:
+        target.home.wake("analyze", wake)
+        target.home.wake("group", wake)
+        return
+    unheard = replace(target.home, queues={stage: MemoryQueue() for stage in STAGES})
+    for handle in (analyze.handle, group.handle):
+        handle({"Records": [{"body": wake.model_dump_json()}]}, unheard)

@@ -229,10 +229,9 @@ class Run:
         # What an editor has moved names the event that it is in today.
         moved = {key for each in self._history.obeyed for key in each.moved}
         homes = {key: event.id for event in events for key in moved.intersection(event.members)}
-        self._materials.update_many(
-            homes,
-            lambda key, old: old and old.grouping and old.but(grouping=old.grouping.but(event=homes[key])),
-        )
+        for key, material in self._materials.get_many(homes).items():
+            if material.grouping:
+                self._materials.put_many([material.but(grouping=material.grouping.but(event=homes[key]))])
 
 
 def _before_the_replay(material: Material, previous: Listing, history: History) -> Material:

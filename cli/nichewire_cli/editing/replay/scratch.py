@@ -55,14 +55,14 @@ class HeldRows(Rows[R]):
         since: datetime | None = None,
         before: datetime | None = None,
         *,
+        after_id: str = "",
         newest_first: bool = False,
         limit: int | None = None,
     ) -> Iterator[R]:
-        timed = ((at, key) for key, record in self._records.items() if (at := record.moment()))
-        within = (
-            each for each in timed if (not since or each[0] >= since) and (not before or each[0] < before)
-        )
-        return (self._records[key] for _, key in sorted(within, reverse=newest_first)[:limit])
+        timed = [(at, key) for key, record in self._records.items() if (at := record.moment())]
+        timed = [each for each in timed if not since or each > (since, after_id)]
+        timed = [each for each in timed if not before or each[0] < before]
+        return (self._records[key] for _, key in sorted(timed, reverse=newest_first)[:limit])
 
 
 class ScratchTable(SqliteTable):
