@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
+from nichewire.config.models import ModelStep
 from nichewire.config.niche import Niche
 from nichewire.config.snapshot import load_snapshot
 from nichewire.errors import Refusal
@@ -107,7 +109,8 @@ def _filters(then: Niche, material: Material, log: list[Decision]) -> Iterator[s
     if not material.analysis:
         return
     wishes = [each for each in log if each.overrules and each.materials[0] == material.id]
-    if material.analysis.filtered:
+    judgement = material.analysis.judgement
+    if material.analysis.filtered and not (judgement and judgement.state == "blocked"):
         yield sentence(f"stopped: {material.analysis.filtered}")
     elif wishes and rulings(log).wants(material.id):
         yield sentence(f"an editor asked for it, so no filter applies. Until then, {wishes[0].overrules}")
@@ -147,6 +150,9 @@ def _score(niche: Niche, material: Material, standing: Rulings) -> Iterator[str]
 def _model(analysis: Analysis | None) -> Iterator[str]:
     if not (analysis and (judgement := analysis.judgement)):
         return
+    if judgement.state == "blocked":
+        yield sentence(judgement.why)
+        return
     if judgement.verdict:
         profile = f", under the profile {judgement.profile}" if judgement.profile else ""
         yield f"The prefilter said {judgement.verdict}{profile}."
@@ -156,7 +162,6 @@ def _model(analysis: Analysis | None) -> Iterator[str]:
     yield {
         "waiting": "It waits for a model.",
         "not judged": f"Not judged, so its score is by rule. {judgement.why}",
-        "blocked": sentence(judgement.why),
         "scored": f"{judgement.why} It is {'' if analysis.selected else 'not '}selected.",
     }[judgement.state]
     if analysis.rejected:
@@ -217,7 +222,8 @@ def _cost(home: Home, niche: str, material: Material) -> Iterator[str]:
     total = cost_of(material.id, receipts)
     money = f"{total.cost:.5f} in money" if total.cost else "no money counted, since no prices are set"
     yield f"Its share of {counted(len(receipts), 'call')} is {total.tokens:,.0f} tokens, and {money}."
-    for receipt in receipts:
+    turns = {step: turn for turn, step in enumerate(get_args(ModelStep))}
+    for receipt in sorted(receipts, key=lambda each: (each.at, turns.get(each.step, 0), each.round)):
         ended = (
             ""
             if receipt.state == "answered"

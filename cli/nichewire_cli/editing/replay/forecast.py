@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.edition import Edition
 from nichewire.records.material import Material
-from nichewire_cli.editing.replay.comparing import Change, changes
+from nichewire_cli.editing.replay.comparing import Change, Kind, changes
 from nichewire_cli.editing.replay.history import History, read_history
 from nichewire_cli.editing.replay.running import Run
 from nichewire_cli.editing.wording import counted
@@ -33,8 +34,9 @@ class Replay:
         kinds = Counter(change.kind for each in self.editions.values() for change in each)
         if not kinds:
             return f"No difference in {counted(len(self.editions), 'edition')}."
+        counts = ((kinds[kind], kind) for kind in get_args(Kind) if kinds[kind])
         told = ", ".join(
-            f"{count} {kind if count == 1 else kind[:-1]}" for kind, count in sorted(kinds.items())
+            f"{count} {kind if count == 1 else kind.removesuffix('s')}" for count, kind in counts
         )
         differing = sum(map(bool, self.editions.values()))
         return f"{differing} of {counted(len(self.editions), 'edition')} would differ: {told}."
