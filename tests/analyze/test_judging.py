@@ -79,6 +79,17 @@ def test_the_tier_sets_the_threshold(room, editor, tier, scores, asked, selected
     assert bool(found.rejected) == (scores[0] == 44)
 
 
+@pytest.mark.parametrize(("best", "entries"), [(49, 12), (50, 1)])
+def test_the_floor_gives_way_only_to_a_model_that_would_empty_every_edition(room, editor, best, entries):
+    titles = [" ".join(digest(str(number), word)[:7] for word in "abcde") for number in range(20)]
+    editor.scores[titles[0]] = best, best
+    for title in titles:
+        room.feed(title[:7], item(title, f"https://{title[:7]}.example/", room.now), owner=title[:7])
+    room.run(days=1)
+    assert len(room.daily("2027-01-05")["entries"]) == entries
+    assert bool(room.home.rows(Incident, "news").get("scores")) == (best == 49)
+
+
 def test_nothing_is_selected_on_one_score(room, editor):
     editor.scores["A berth"] = 95, 95
     editor.faults += [None, None, "blank", "blank"]

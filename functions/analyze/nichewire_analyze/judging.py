@@ -8,6 +8,7 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from nichewire.alerts import clear_alert, raise_alert
 from nichewire.config.niche import Niche
 from nichewire.drain import CRASHED, store_sections
 from nichewire.home import Home
@@ -27,13 +28,17 @@ from nichewire_analyze.patience import Patience, patience
 from nichewire_analyze.scales import Scales
 from nichewire_analyze.steps import take_through
 from nichewire_analyze.turns import Turns
-from nichewire_analyze.verdicts import concluded
+from nichewire_analyze.verdicts import FILL_FLOOR, concluded
 from nichewire_analyze.writing import labelled, with_writing
 
 log = logging.getLogger("nichewire")
 
 MOST_READ = 5000
 RECENT_LISTINGS = 4  # a weekly and a monthly may stand above the last daily
+TOO_HARSH = (
+    f"The model scores almost nothing at {FILL_FLOOR} or more, so editions fill with lower scores. "
+    "Check the focus, or try a stronger model."
+)
 
 
 class Original(Stored):
@@ -67,11 +72,13 @@ class _Run:
     def __init__(self, home: Home, niche: Niche, hurry: bool, hopeless: set[str]) -> None:
         self._home, self._niche, self._hurry, self._hopeless = home, niche, hurry, hopeless
         self._now = home.now()
-        self._cutoff = _pending_cutoff(home, niche)
+        uncovered = _uncovered_since(home, niche)
+        self._cutoff = _pending_cutoff(niche, uncovered, self._now)
         self._sources = {source.key: source for source in niche.sources}
         self._standing = rulings(home.rows(Decision, niche.name).range())
         self._lessons = lessons(niche, self._standing)
-        self.notebook = Notebook(home, niche)
+        # On a tick an edition may be written at this very moment, and would miss a note dated earlier.
+        self.notebook = Notebook(home, niche, earliest=uncovered if hurry else self._now)
 
     @property
     def can_wait(self) -> bool:
@@ -93,6 +100,8 @@ class _Run:
             if analysis.filtered:
                 return material.but(analysis=analysis, waits_for=None)
             comparable = analysis if material.id in scored else scales.rescaled(analysis)
+            if scales.is_too_harsh:
+                comparable = comparable.but(rejected="")
             return material.but(analysis=comparable, waits_for="group")
 
         return [sent_on(each, analyses[each.id]) for each in done]
@@ -153,8 +162,13 @@ class _Run:
 
     def _count(self, rule: list[float], model: list[float]) -> Scales:
         rows = self._home.rows(Scales, self._niche.name)
-        scales = (rows.get("scores") or Scales(id="scores")).counting(rule, model)
+        before = rows.get("scores") or Scales(id="scores")
+        scales = before.counting(rule, model)
         rows.put(scales)
+        if scales.is_too_harsh:
+            raise_alert(self._home, self._niche.name, "scores", TOO_HARSH)
+        elif before.is_too_harsh:
+            clear_alert(self._home, self._niche.name, "scores", "The model's scores are in range again.")
         return scales
 
     def _unjudged(self, material: Material, why: str) -> Analysis:
@@ -171,10 +185,14 @@ class _Run:
         return patience(since, material.origin.tier, self._cutoff, self._now, hurry=self._hurry)
 
 
-def _pending_cutoff(home: Home, niche: Niche) -> datetime | None:
-    """A niche's first edition is due at once, and one that is late is due in the past."""
+def _uncovered_since(home: Home, niche: Niche) -> datetime | None:
+    """Where the next edition begins, or None before the first."""
     listings = home.rows(Listing, niche.name).timeline(newest_first=True, limit=RECENT_LISTINGS)
-    last = next((each for each in listings if not each.review), None)
-    if last:
-        return next_cutoff(niche, last.covers_to + timedelta(seconds=1))
-    return home.now() if next_cutoff(niche, home.now()) else None
+    return next((each.covers_to + timedelta(seconds=1) for each in listings if not each.review), None)
+
+
+def _pending_cutoff(niche: Niche, uncovered: datetime | None, now: datetime) -> datetime | None:
+    """A niche's first edition is due at once, and one that is late is due in the past."""
+    if uncovered:
+        return next_cutoff(niche, uncovered)
+    return now if next_cutoff(niche, now) else None

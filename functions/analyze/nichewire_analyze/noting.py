@@ -1,6 +1,7 @@
 """Asks a model for the notes of each community thread, stores them, and keeps the run's counts."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 
 from nichewire.clock import stamp
@@ -10,6 +11,7 @@ from nichewire.ids import digest
 from nichewire.models.asking import Question, Task
 from nichewire.models.prompts import load_prompt
 from nichewire.records.base import Stored
+from nichewire.records.material import Material
 from nichewire.records.note import Note, NoteRun
 from nichewire.records.receipt import KEPT
 from nichewire_analyze.dossier import Dossier
@@ -30,8 +32,9 @@ class ThreadNotes(Stored):
 
 
 class Notebook:
-    def __init__(self, home: Home, niche: Niche) -> None:
-        self._home, self._niche = home, niche
+    def __init__(self, home: Home, niche: Niche, earliest: datetime | None) -> None:
+        """Notes are dated by the thread's last message, but not before `earliest`, or no edition has them."""
+        self._home, self._niche, self._earliest = home, niche, earliest
         self._rows = home.rows(Note, niche.name)
         self._seen: list[str] = []
         self._eliminated = self._made = self._invalid = 0
@@ -97,6 +100,10 @@ class Notebook:
         ]
         return Question(material.id, {"messages": messages}, material.origin.source, aside={"known": known})
 
+    def _date(self, material: Material) -> datetime:
+        said = min(material.thread.messages[-1].at if material.thread else material.at, self._home.now())
+        return max(said, self._earliest or said)
+
     def _store(self, thread: Dossier, drafts: Sequence[Draft]) -> None:
         key, index = thread.material.id, self._home.rows(ThreadNotes, self._niche.name)
         earlier = index.get(key) or ThreadNotes(id=key)
@@ -104,7 +111,7 @@ class Notebook:
             each.noted.known for each in drafts if each.noted.known.isalnum() and len(each.noted.known) < 32
         ]
         self._known.update(self._rows.get_many({*earlier.notes, *named}))
-        notes = revised(self._known, key, drafts, self._home.now())
+        notes = revised(self._known, key, drafts, self._date(thread.material))
         changed = {name: note for name, note in notes.items() if note != self._known.get(name)}
         if touched := changed.keys() - set(earlier.notes):  # first, so that a crash loses track of none
             index.put(

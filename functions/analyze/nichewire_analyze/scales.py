@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from nichewire.records.analysis import Analysis, Part
 from nichewire.records.base import Stored
+from nichewire_analyze.verdicts import FILL_FLOOR
 
 REMEMBERED = 4000  # scores; past this, older ones count half
 # A handful of real scores would make a scale of steps, so this many more are spread evenly over a usual
@@ -16,6 +17,8 @@ REMEMBERED = 4000  # scores; past this, older ones count half
 ASSUMED = 10
 USUAL_RULE_SCORES = range(101)
 USUAL_MODEL_SCORES = range(15, 71)
+ENOUGH_TO_TELL = 20  # scores
+LEAST_OVER_THE_FLOOR = 0.01
 
 
 class Scales(Stored):
@@ -25,6 +28,12 @@ class Scales(Stored):
 
     rule: tuple[int, ...] = (0,) * 101
     model: tuple[int, ...] = (0,) * 101
+
+    @property
+    def is_too_harsh(self) -> bool:
+        """So few of the model's scores reach the floor that keeping to it would empty every edition."""
+        given = sum(self.model)
+        return given >= ENOUGH_TO_TELL and sum(self.model[FILL_FLOOR:]) < given * LEAST_OVER_THE_FLOOR
 
     def counting(self, rule: Sequence[float], model: Sequence[float]) -> "Scales":
         return self.but(rule=_counted(self.rule, rule), model=_counted(self.model, model))

@@ -29,7 +29,7 @@ class Note(Stored):
     material: str  # the thread that it came from
     link: str = ""  # to the message
     private: bool = True  # as any of its threads is
-    at: Time  # when it was made or last reworded
+    at: Time  # when it was said or last reworded, or later if an edition had covered that time
     mentions: tuple[Mention, ...] = ()  # one a thread, oldest first; the fields above follow the last
     superseded_by: str = ""  # a later note's id
 
