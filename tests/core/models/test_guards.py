@@ -27,6 +27,8 @@ from tests.newsroom import niche_of
         ("a 70B model", "700亿参数"),
         ("5 metres", "5m long"),
         ("two of them", "both"),
+        ("twenty-five ships", "25 ships"),
+        ("五千名员工，十分重要", "5,000 staff"),
     ],
 )
 def test_equal_values_are_one_number(written, source):
@@ -46,6 +48,9 @@ def test_equal_values_are_one_number(written, source):
         ("3.5.2", "3.5.1"),
         ("in 2026", "in 2027"),
         ("1 ship", "2 ships"),
+        ("forty ships", "12 ships"),
+        ("twenty-five ships", "26 ships"),
+        ("五千名员工", "3,200 staff"),
     ],
 )
 def test_another_value_is_not_in_the_source(written, source):
@@ -61,6 +66,11 @@ def test_another_value_is_not_in_the_source(written, source):
         ("en", "Acme's rival is Metaphor.", "Acme and Meta", ["Metaphor"]),
         ("en", "It was sold to Meta.", "a metaphor", ["Meta"]),
         ("en", "Acme Opens Another Harbour Terminal", "Acme has a new berth", []),
+        ("en", "John Doe said so.", "Jane Doe said so.", ["John"]),
+        ("en", "Globex is the buyer. Initech, the seller, agreed.", "It was sold.", ["Globex", "Initech"]),
+        ("en", "Globex and Acme share a port", "Acme has a port", ["Globex"]),
+        ("en", "Acme Raises Fresh Money From Globex", "Acme raised money", ["Globex"]),
+        ("en", "Despite Acme's offer it failed. Due to that, work is halted.", "Acme made an offer", []),
         ("en", "The Russian port", "a port in Russia", []),
         ("zh", "Globex 收购了 Acme", "Acme was bought", ["Globex"]),
         ("ru", "Порт купили у Яндекса для Сбера.", "Яндекс продал порт", ["Сбера"]),

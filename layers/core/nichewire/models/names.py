@@ -19,13 +19,19 @@ CALENDAR = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august"
     r"|(?:septem|octo|novem|decem)ber"
 )
-# An English sentence's first word is taken for a name if it does something, and is not an everyday word.
-ACTS = re.compile(r"['’]s\b| (?:[a-z]+(?:ed|[^su\W]s)|said|will|won|bought|sold|cut|made|can|plans)\b")
+# Where a capital says nothing, an English word that is no everyday one is told by what stands beside it.
+FOLLOWS_A_NAME = re.compile(
+    r"['’]s\b| (?:[a-z]+(?:ed|[^su\W]s)|is|to|said|will|won|bought|sold|cut|made|can)\b|, (?:the|which|who)\b"
+    r"| (?:and )?[A-Z][a-z]"
+)
+LEADS_TO_A_NAME = re.compile(r"\b(?:from|by|with|against|buys|acquires|sues)$", re.IGNORECASE)
 EVERYDAY = re.compile(
     r"the|this|that|it|an|he|she|they|we|you|there|here|what|who|which|how|why|when|where|each|every|both|all|any"
     r"|some|most|many|much|more|few|several|such|other|another|no|none|not|one|two|three|four|five|six|new|if|in"
     r"|on|at|for|with|by|to|from|after|before|while|but|and|or|our|your|their|these|those|anyone|everyone|nobody"
     r"|people|staff|police|work|price|cost|use|data|study|report|research|support|demand|growth|revenue|early"
+    r"|due|prior|close|up|next|last|now|today|so|also|still|then|yet|since|until|unlike|despite|without|about"
+    r"|although|though|because|through|among|between|within|against|only|even|once|money|startup|rival|chief"
     r"|\w+(?:s|ing|ed|ly|ion|ment|ity|ness|ance|ence|ship|ive|ous|ful|able|cy|er|est|al)"
 )
 SHORTEST_STEM = 4
@@ -76,16 +82,17 @@ def _spelled_as_names(text: str, language: str) -> Iterator[str]:
         title_case = len(long) > 3 and all(word[0].isupper() for word in long) and language == "en"
         for word in words:
             spelling, before = word[0], sentence[: word.start()].rstrip(" \"'“‘«„(*")
+            opens = not before or before.endswith((":", "—", "–"))
             if spelling.lower() == spelling or CALENDAR.fullmatch(spelling.lower()):
                 continue
             if not spelling.istitle() or (spelling.isascii() and not _latin(sentence)):
                 yield spelling
-            elif before and not before.endswith((":", "—", "–")):
-                if not title_case and language not in NOUNS_HAVE_CAPITALS:
+            elif not (title_case or opens):
+                if language not in NOUNS_HAVE_CAPITALS:
                     yield spelling
             elif language == "en" and not EVERYDAY.fullmatch(spelling.lower()):
-                rest = sentence[word.end() :]
-                if ACTS.match(rest.lower() if title_case else rest):
+                rest = sentence[word.end() :].lower() if title_case else sentence[word.end() :]
+                if FOLLOWS_A_NAME.match(rest) if opens else LEADS_TO_A_NAME.search(before):
                     yield spelling
 
 

@@ -51,14 +51,17 @@ NUMBER = re.compile(
     rf"(?:(?P<digits>{DIGITS})|(?P<han>{HAN})|\b(?P<word>{'|'.join(WORDS)})\b)"
     rf"(?:[ -]?[多余]?(?P<scale>{SCALE}){WORD_END})?"
 )
+OVER_TEN = re.compile(r"eleven|twelve|[a-z]+(?:teen|ty)|十.+|.+[十百千].*")
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:\.\d{3})+)")
 
 Value = Decimal | str  # a version such as 3.5.1 is only equal to itself
 
 
 def ungrounded_numbers(text: str, source: str) -> list[str]:
-    """Those in digits, and those in words that have a scale. A small count in words is ordinary prose."""
-    stated = [found for found in _numbers(text) if found["digits"] or found["scale"]]
+    """A count up to ten, in words, is ordinary prose and is not checked."""
+    stated = [
+        each for each in _numbers(text) if each["digits"] or each["scale"] or OVER_TEN.fullmatch(each[0])
+    ]
     known = set(_all_values(source)) if stated else set()
     return list(dict.fromkeys(found[0] for found in stated if not _grounded(found, known)))
 
@@ -66,6 +69,8 @@ def ungrounded_numbers(text: str, source: str) -> list[str]:
 def _grounded(found: re.Match[str], known: set[Value]) -> bool:
     if known & _scaled(found):
         return True
+    if found["word"] and (units := NUMBER.match(found.string, found.end() + 1)) and units["word"]:
+        return not known.isdisjoint(_sums(_scaled(found), _scaled(units)))
     # "In 2026 300 firms closed" holds two numbers.
     parts = (found["digits"] or "").split()
     return len(parts) > 1 and not found["scale"] and all(known & _readings(part) for part in parts)
@@ -81,16 +86,18 @@ def _all_values(source: str) -> Iterator[Value]:
     for found in _numbers(source):
         values = _scaled(found)
         if found.start() - end in (0, 1) and not found.string[end : found.start()].strip("-"):
-            # 1亿2000万, twenty-five
-            values |= {
-                a + b for a in before for b in values if isinstance(a, Decimal) and isinstance(b, Decimal)
-            }
+            values |= _sums(before, values)
         yield from values | _bare(found)
         digits = found["digits"] or ""
         # A date, a list, or two numbers side by side. A decimal's halves are no numbers of their own.
         if (len(re.findall(r"\D", digits)) > 1 and not GROUPED.match(digits)) or " " in digits:
             yield from map(Decimal, re.findall(r"\d+", digits))
         end, before = found.end(), values if len(values) < 8 else set()
+
+
+def _sums(first: set[Value], second: set[Value]) -> set[Value]:
+    """1亿2000万 and twenty-five are each found as two numbers."""
+    return {a + b for a in first for b in second if isinstance(a, Decimal) and isinstance(b, Decimal)}
 
 
 def _scaled(found: re.Match[str]) -> set[Value]:
