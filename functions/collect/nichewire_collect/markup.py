@@ -13,6 +13,8 @@ BLOCK = re.compile(
 UNSEEN = ("script", "style", "noscript", "template", "figure", "figcaption", "iframe", "svg", "head")
 # Control characters and lone surrogates are not allowed in XML or UTF-8, and direction overrides mislead.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
+# As in a browser, these controls stand for the punctuation that Windows has in their place.
+WINDOWS = {chr(code): bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
 ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
 # A title may speak of a tag, so only a formatting tag that is closed again counts as markup.
 FORMATTING = re.compile(
@@ -24,14 +26,18 @@ MAX_TITLE_SOURCE = 4000
 PARAGRAPH = "\u2029"
 
 
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub(lambda found: WINDOWS.get(found[0], ""), text)
+
+
 def plain_text(text: str) -> str:
     """One paragraph a line, with single spaces."""
-    lines = (" ".join(line.split()) for line in UNPRINTABLE.sub("", text).splitlines())
+    lines = (" ".join(line.split()) for line in printable(text).splitlines())
     return "\n".join(filter(None, lines))
 
 
 def html_text(markup: str) -> str:
-    markup = UNPRINTABLE.sub("", markup)
+    markup = printable(markup)
     if "<" not in markup:
         return plain_text(_unescape(markup))
     marked = BLOCK.sub(f"{PARAGRAPH}<", markup.replace("\n", " ").replace("\r", " "))
@@ -50,12 +56,12 @@ def element_text(element: Element) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(UNPRINTABLE.sub("", text).split())
+    return " ".join(printable(text).split())
 
 
 def title_text(title: str) -> str:
     """Feeds escape titles once, twice or not at all, whatever type they declare."""
-    title = " ".join(_unescape(_unescape(title[:MAX_TITLE_SOURCE])).split())
+    title = one_line(_unescape(_unescape(title[:MAX_TITLE_SOURCE])))
     while "</" in title and (bare := FORMATTING.sub(r"\2", title)) != title:
         title = bare
     return plain_text(LINE_BREAK.sub(" ", title))

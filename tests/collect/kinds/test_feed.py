@@ -110,3 +110,28 @@ def test_preview_finds_the_feed_of_a_site_and_passes_over_its_comments(room, web
 
 def test_a_site_without_a_feed_says_what_to_do(room):
     assert "use the kind page" in preview(room, "<html><p>Hello</html>").err
+
+
+@pytest.mark.parametrize("sent_as", ["application/xml", "text/xml"])
+@pytest.mark.parametrize(("encoding", "word"), [("utf-8", "Café"), ("utf-8", "渡轮"), ("big5", "渡輪")])
+def test_one_bad_byte_costs_only_itself_and_makes_no_revision(room, web, encoding, word, sent_as):
+    items = item(f"{word} opens", "https://a.example/1"), item("Pier", "https://a.example/2", text=f"{word}!")
+    whole = f'<?xml version="1.0" encoding="{encoding}"?>{rss(*items)}'.encode(encoding)
+    cut = whole.replace(f"{word}!".encode(encoding), word.encode(encoding)[:-1] + b"!")
+    for body in (cut, whole, cut):
+        room.source("A", url=web.serve("/a", Page(body, headers={"content-type": sent_as})))
+        found = {(each.title, each.lead, each.revision) for each in poll(room, hours=3)}
+        assert found == {(f"{word} opens", "", 0), ("Pier", f"{word[:-1]}\ufffd!", 0)}
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "title"),
+    [
+        (b'{"items": [{"title": "Caf\xc3\xa9 \xff"}]}', (), "Café \ufffd"),
+        (b'<?xml version="1.0" encoding="iso-8859-1"?>' + rss(item("It’s")).encode("cp1252"), (), "It’s"),
+        (rss(item("Café crème")).encode("latin-1"), (), "Café crème"),
+        ("<h2>Паром".encode() + b"\xff</h2>", ("--kind", "page", "--set", "selectors=h2"), "Паром\ufffd"),
+    ],
+)
+def test_bytes_outside_the_encoding_leave_the_rest_readable(room, body, options, title):
+    assert preview(room, body, *options).rows[0]["title"] == title
