@@ -24,6 +24,13 @@ from tests.newsroom import MONDAY, item, rss
         ("2024/6/29 15:07:41", "UTC", "2024-06-29T15:07:41Z"),
         ("Fri, Feb 23 2024 08:18:00 PM", "America/New_York", "2024-02-24T01:18:00Z"),
         ("gio, 29 dic 2022 11:13:20 +0100", "UTC", "2022-12-29T10:13:20Z"),
+        ("mar, 07 mag 2024 11:13:20 +0200", "UTC", "2024-05-07T09:13:20Z"),
+        ("Seg, 24 Set 2018 19:42:40 -0300", "UTC", "2018-09-24T22:42:40Z"),
+        ("February 23, 2024 12:18 am EST", "UTC", "2024-02-23T05:18:00Z"),
+        ("Thu May 30 12:00:33 CST 2024", "Asia/Shanghai", "2024-05-30T04:00:33Z"),
+        ("2024-05-30 12:00:33 CST", "Asia/Shanghai", "2024-05-30T04:00:33Z"),
+        ("Thu, 30 May 2024 12:00:33 +0800 (CST)", "UTC", "2024-05-30T04:00:33Z"),
+        ("Mon, 22 Apr 2024 06:00:00 IST", "Europe/Dublin", "2024-04-22T05:00:00Z"),
         ("03.04.2024", "UTC", "2024-04-03T00:00:00Z"),
         ("Thu, 07 Dec 17 10:00:29-0800", "UTC", "2017-12-07T18:00:29Z"),
         ("1700000000000", "Asia/Tokyo", "2023-11-14T22:13:20Z"),
@@ -37,7 +44,7 @@ def test_a_date_is_read_as_its_source_meant_it(room, written, zone, right):
     assert row["published"] == right
 
 
-@pytest.mark.parametrize(("language", "month"), [("en-US", 3), ("en-GB", 4), ("fr", 4)])
+@pytest.mark.parametrize(("language", "month"), [("en-US", 3), ("en_US", 3), ("en-GB", 4), ("fr", 4)])
 def test_the_language_says_whether_the_day_comes_first(language, month):
     assert Dates(UTC, MONDAY, language).read("03/04/2024").month == month
 

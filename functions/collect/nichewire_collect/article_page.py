@@ -12,7 +12,7 @@ from lxml import html
 
 from nichewire.errors import Refusal
 from nichewire.net.fetch import BLOCKED, Reply
-from nichewire_collect.dates import Dates
+from nichewire_collect.dates import SPELLED_DATE, Dates
 from nichewire_collect.documents import page_markup
 from nichewire_collect.markup import element_text, plain_text, title_text
 from nichewire_collect.timeline import CLOCK_SLACK
@@ -34,11 +34,6 @@ AFTER_THE_HEADLINE = (
     "/following::text()[normalize-space()][not(parent::script or parent::style)][position() < 9]"
 )
 BYLINE_LENGTH = 100  # a longer line is prose, whose dates are of what it tells
-SPELLED_DATE = re.compile(
-    r"(?<!\d)(?:\d\d?[./]\d\d?[./]\d{4}|\d{4} ?[-./年] ?\d\d? ?[-./月] ?\d\d?日?"
-    r"|\d\d?(?:\.|st|nd|rd|th)? (?:de )?[^\W\d]{3,}[.,]? (?:de )?\d{4}"
-    r"|[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?, \d{4})"
-)
 MAX_CANDIDATES = 12
 
 # Importing trafilatura warns of a missing extra for its own downloads, which are not used.

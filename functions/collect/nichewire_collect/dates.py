@@ -5,12 +5,26 @@ import threading
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
-# Only forms that cannot be misread take the fast path. CST, for one, is also China's.
+# RFC 822 and its near misses: in any language, with the month first, or with AM and PM.
+# Only zones that cannot be misread take this fast path. CST, for one, is also China's.
 RFC_822 = re.compile(
-    r"(?:\w{3,9},? ?)??(\d\d? [A-Za-z]{3,9} (?:\d\d){1,2} \d\d?:\d\d(?::\d\d)?)"
-    r" ?([+-]\d{4}|GMT|UTC?|Z|[EMP][SD]T|CDT)"
+    r"(?:[^\W\d]{2,9}\.?,? ?)??"
+    r"(?:(?P<day>\d\d?) (?P<month>[^\W\d]{3,9})\.?|\b(?P<first>[A-Za-z]{3,9}) (?P<then>\d\d?),?)"
+    r" (?P<year>(?:\d\d){1,2}),? (?P<time>\d\d?:\d\d(?::\d\d)?)(?: ?(?P<half>[AaPp])[Mm])?"
+    r" ?(?P<zone>[+-]\d{4}|GMT|UTC?|Z|[EMP][SD]T|CDT)?"
+)
+MONTHS = [
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+]
+SPELLED_DATE = re.compile(
+    r"(?<!\d)(?:\d\d?[./]\d\d?[./]\d{4}|\d{4} ?[-./年] ?\d\d? ?[-./月] ?\d\d?日?"
+    r"|\d\d?(?:\.|st|nd|rd|th)? (?:de )?[^\W\d]{3,}[.,]? (?:de )?\d{4}"
+    r"|[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?, \d{4})"
 )
 YEAR_TO_SECOND = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?) (\d\d?):(\d\d):(\d\d)")
 HAS_YEAR = re.compile(r"(?<![\d+-])(?:19|20)\d\d")
@@ -20,7 +34,8 @@ YEAR_FIRST = re.compile(r"\d{4}\D")
 SLASHED = re.compile(r"\d\d?[/-]\d\d?[/-]\d\d")
 MONTH_FIRST_LANGUAGES = ("", "en", "en-us", "zh", "zh-cn", "zh-tw", "ja", "ko")
 IN_ADDRESS = re.compile(r"(?<![0-9A-Za-z])((?:19|20)\d\d)[/_-]?(0[1-9]|1[0-2])[/_-]?([0-3]\d)(?![0-9A-Za-z])")
-AMBIGUOUS_ZONES = ("AST", "BST", "CST", "IST", "PST")
+AMBIGUOUS_ZONE = re.compile(r"\b[ABCIP]ST\b")
+NAME_AFTER_OFFSET = re.compile(r"(?<=[+-]\d{4}) \(?[A-Z][\w ]+\)?$")
 MAX_LENGTH = 80
 EARLIEST_YEAR = 1971  # earlier is a zero time stamp
 LANGUAGES_TRIED = 30  # the most used, beside the source's own; loading all 200 takes seconds
@@ -33,7 +48,7 @@ class Dates:
     """Reads the dates of one source. `zone` is for those that have none."""
 
     def __init__(self, zone: tzinfo, now: datetime, language: str = "") -> None:
-        self._zone, self._now, self._language = zone, now, language.lower()
+        self._zone, self._now, self._language = zone, now, language.lower().replace("_", "-")
         self._unreadable: set[str] = set()
 
     def read(self, written: str) -> datetime | None:
@@ -41,10 +56,7 @@ class Dates:
         written = " ".join(written.split())
         if not written or len(written) > MAX_LENGTH:
             return None
-        # The source's own zone knows best what an ambiguous name like CST or IST means.
-        name = self._now.astimezone(self._zone).tzname() or ""
-        if name in AMBIGUOUS_ZONES:
-            written = written.removesuffix(f" {name}")
+        written = AMBIGUOUS_ZONE.sub(self._offset, NAME_AFTER_OFFSET.sub("", written))
         with suppress(ValueError, OverflowError):
             moment = _strictly(written) or self._leniently(written)
             if moment and EARLIEST_YEAR <= moment.year < 9999:
@@ -59,6 +71,11 @@ class Dates:
             if match := IN_ADDRESS.search(link.partition("?")[0]):
                 return datetime(int(match[1]), int(match[2]), int(match[3]), tzinfo=self._zone)
         return None
+
+    def _offset(self, name: re.Match[str]) -> str:
+        """The source's own zone knows best what a name like CST or IST means."""
+        seasons = (datetime(self._now.year, month, 1, tzinfo=self._zone) for month in (1, 7))
+        return next((f"{each:%z}" for each in seasons if each.tzname() == name[0]), name[0])
 
     def _leniently(self, written: str) -> datetime | None:
         if written in self._unreadable or len(self._unreadable) >= MAX_UNREADABLE or written.isdigit():
@@ -84,12 +101,29 @@ class Dates:
 
 def _strictly(written: str) -> datetime | None:
     with suppress(ValueError):
-        if match := RFC_822.fullmatch(written):
-            moment = parsedate_to_datetime(f"{match[1]} {match[2]}")
-            return moment.replace(tzinfo=moment.tzinfo or UTC)  # -0000 is UTC too
+        if (match := RFC_822.fullmatch(written)) and (month := _month(match["month"] or match["first"])):
+            day, zone = match["day"] or match["then"], match["zone"] or ""
+            moment = parsedate_to_datetime(f"{day} {month} {match['year']} {match['time']} {zone}")
+            if match["half"] and moment.hour <= 12:
+                moment = moment.replace(hour=moment.hour % 12 + 12 * (match["half"] in "Pp"))
+            return moment.replace(tzinfo=moment.tzinfo or UTC) if zone else moment  # -0000 is UTC too
         if match := UNIX_TIME.fullmatch(written):
             return datetime.fromtimestamp(int(match[1]), UTC)
         if match := YEAR_TO_SECOND.fullmatch(written):
             written = "{}-{:0>2}-{:0>2} {:0>2}:{}:{}".format(*match.groups())
         return datetime.fromisoformat(written)
     return None
+
+
+@lru_cache(maxsize=1024)
+def _month(name: str) -> str | None:
+    """Its English name, if the common languages agree on it."""
+    name = name.lower()
+    if english := next((month for month in MONTHS if name in (month, month[:3])), None):
+        return english
+    from dateparser.data import language_order
+
+    languages = language_order[:LANGUAGES_TRIED]
+    words = [import_module(f"dateparser.data.date_translation_data.{each}").info for each in languages]
+    meant = {month for each in words for month in MONTHS if name in each.get(month, ())}
+    return meant.pop() if len(meant) == 1 else None
