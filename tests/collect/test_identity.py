@@ -146,3 +146,18 @@ def test_an_expired_material_does_not_come_back(room):
     room.home.rows(Material, "news").delete([material.id])
     room.feed("A", item("Ferry, retitled", f"{SITE}/1", None), item("Pier", f"{SITE}/2", None))
     assert titles(room, hours=3) == ["Pier"]
+
+
+@pytest.mark.parametrize("link", ["https://{}.example/{}", ""])
+def test_undated_posts_that_come_back_under_a_new_domain_or_new_ids_are_backfill(room, link):
+    for site, names in [("old", "AB"), ("new", "CAB")]:
+        room.feed("A", *(item(name, link.format(site, name), None, guid=site + name) for name in names))
+        materials = poll(room, hours=3)
+    assert [each.title for each in materials if not each.backfill] == ["C"]
+
+
+def test_an_undated_post_with_a_recurring_title_is_news(room):
+    for numbers in ([1], [3, 2, 1]):
+        room.feed("A", *(item("Weekly update", f"{SITE}/{number}", None) for number in numbers))
+        materials = poll(room, hours=3)
+    assert {each.url for each in materials if not each.backfill} == {f"{SITE}/2", f"{SITE}/3"}

@@ -28,6 +28,11 @@ def link_id(link: str) -> str:
     return digest(normalise(link))
 
 
+def wording(entry: Entry) -> str:
+    """What stays of an entry when its source changes every link or GUID."""
+    return digest(entry.title, entry.text[:100])
+
+
 def identify(source: str, entries: Sequence[Entry]) -> list[Identity]:
     """Takes all of a poll's entries, since what is shared shows only in company."""
     links = [normalise(entry.link) if entry.link else "" for entry in entries]

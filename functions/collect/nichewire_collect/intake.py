@@ -1,6 +1,6 @@
 """What an entry does to the store: a new material, another sighting, a revision, or nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -9,11 +9,11 @@ from nichewire.ids import digest
 from nichewire.records.material import Lacking, Material, Sighting
 from nichewire_collect.dates import Dates
 from nichewire_collect.entries import Entry
-from nichewire_collect.identity import Identity
+from nichewire_collect.identity import Identity, wording
 from nichewire_collect.kinds import KINDS
 from nichewire_collect.participants import participant
 from nichewire_collect.revisions import MAX_REVISIONS, same_text
-from nichewire_collect.timeline import CLOCK_SLACK, place
+from nichewire_collect.timeline import CLOCK_SLACK, Dating, place
 
 LEAD_LENGTH = 600  # a text that is no longer is taken for a teaser
 MAX_SIGHTINGS = 100
@@ -31,6 +31,7 @@ class Poll:
     backfill_age: timedelta
     now: datetime
     may_open: Callable[[Entry], bool]  # whether the entry's page may be opened
+    relisted: Collection[str]  # the wordings of undated entries that the source had under other links or ids
     text_key: str = ""  # where the full texts are kept
 
 
@@ -82,6 +83,8 @@ def _arrival(poll: Poll, entry: Entry, identity: Identity) -> dict[str, object]:
     in_address = poll.dates.in_address(entry.link) if lists_old_pages and not opens else None
     if in_address and (entry.rough_date or not entry.published):
         dating = place(in_address, poll.last_good_poll, poll.now, poll.backfill_age, "its address")
+    elif not entry.published and wording(entry) in poll.relisted:
+        dating = Dating(None, True, "undated, and its source listed it before under another link or id")
     else:
         told_by = "its last change, in the sitemap" if entry.rough_date else "its source"
         dating = place(entry.published, poll.last_good_poll, poll.now, poll.backfill_age, told_by)

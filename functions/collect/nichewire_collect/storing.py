@@ -1,5 +1,6 @@
 """Stores a poll's entries. Repeating it, whole or after a crash, changes nothing further."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -18,20 +19,20 @@ from nichewire.storage.texts import load_texts, save_texts, texts_key
 from nichewire_collect.dates import Dates
 from nichewire_collect.entries import MAX_ENTRIES, Entry
 from nichewire_collect.hosts import Postponed
-from nichewire_collect.identity import Identity, identify, resolve
+from nichewire_collect.identity import Identity, identify, resolve, wording
 from nichewire_collect.intake import LEAD_LENGTH, Poll, take_in
 from nichewire_collect.kinds import KINDS
 
 BATCH = 250
+WORDINGS_KEPT = 1000
 PAGES_OPENED_IN_FIRST_IMPORT = 100  # a sitemap may list a site's whole past
 
 
 @dataclass
 class Tally:
     changed: int = 0  # materials that are new, sighted or revised
-    arrivals: list[datetime] = field(
-        default_factory=list
-    )  # the times of the items that are new to the source
+    # The times of the items that are new to the source.
+    arrivals: list[datetime] = field(default_factory=list)
 
 
 def store_entries(
@@ -52,7 +53,9 @@ def store_entries(
     fresh = [pair for pair in zip(entries, identities, strict=True) if pair[1].fingerprint not in before]
     dates = Dates(ZoneInfo(source.timezone or niche.timezone), now)
     may_open = _openable(niche, source, entries, first_import=last_good_poll is None)
-    poll = Poll(source, owners, dates, last_good_poll, niche.backfill_hours * HOUR, now, may_open)
+    wordings = _undated_wordings(entries)
+    relisted = set(wordings).intersection(last.wordings) if 2 * len(fresh) > len(entries) else ()
+    poll = Poll(source, owners, dates, last_good_poll, niche.backfill_hours * HOUR, now, may_open, relisted)
     taken: set[str] = set()
     for start in range(0, len(fresh), BATCH):
         if start and home.out_of_time():
@@ -61,8 +64,15 @@ def store_entries(
         key = texts_key(niche.name, now, source.key, *(identity.fingerprint for _, identity in batch))
         taken |= _store(home, niche, replace(poll, text_key=key), batch, taken, stored)
     if fresh:
-        memory.put(last.but(fingerprints=tuple(each.fingerprint for each in identities[:MAX_ENTRIES])))
+        fingerprints = tuple(each.fingerprint for each in identities[:MAX_ENTRIES])
+        memory.put(last.but(fingerprints=fingerprints, wordings=wordings))
     return stored
+
+
+def _undated_wordings(entries: Sequence[Entry]) -> tuple[str, ...]:
+    """One that repeats, like "Weekly update", tells nothing."""
+    counts = Counter(wording(entry) for entry in entries if not entry.published)
+    return tuple(each for each, count in counts.items() if count == 1)[:WORDINGS_KEPT]
 
 
 def _under_its_own_link(source: Source, entry: Entry) -> Entry:

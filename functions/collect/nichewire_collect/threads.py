@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
 from pydantic import Field
 
+from nichewire.clock import DAY
 from nichewire.records.base import Document, Record, Time
 from nichewire.records.material import Thread, ThreadMessage
 from nichewire.text.sentences import clip, sentences
@@ -14,6 +16,7 @@ from nichewire_collect.markup import one_line
 # A longer conversation goes on as a new thread, so that a material always fits its row.
 MAX_POSTS, MAX_CHARACTERS = 200, 70_000
 POSTS_REMEMBERED = 5000
+THREAD_REMEMBERED = 30 * DAY  # after its last post
 
 
 class Post(Record):
@@ -23,15 +26,17 @@ class Post(Record):
     at: Time
     reactions: int = 0
     answers: int | None = None
-    quoted: "Post | None" = Field(
-        default=None, exclude=True
-    )  # the post that it answers, if that came with it
+    # The post that it answers, if that came with it.
+    quoted: "Post | None" = Field(default=None, exclude=True)
 
 
 class Channel(Document):
     """The threads that were last active, each under the id of the post that opened it."""
 
     threads: dict[int, tuple[Post, ...]] = {}
+
+    def active_since(self, moment: datetime) -> "Channel":
+        return Channel(threads={key: posts for key, posts in self.threads.items() if posts[-1].at > moment})
 
     def with_posts(self, posts: Iterable[Post]) -> "Channel":
         threads = {key: {post.id: post for post in thread} for key, thread in self.threads.items()}

@@ -1,9 +1,10 @@
 import pytest
 
-from nichewire.clock import HOUR, MINUTE
+from nichewire.clock import DAY, HOUR, MINUTE
 from nichewire.records.receipt import Receipt
 from nichewire_cli.runner import run_once
 from nichewire_collect import polling
+from nichewire_collect.expiring import expire
 from nichewire_collect.threads import MAX_POSTS
 from tests.collect.polls import alerts, asked, poll, preview, state, text_of, titles
 from tests.fakes.social import TOKEN, Social, query_of, telegram_post
@@ -197,3 +198,22 @@ def test_a_private_source_that_says_public_is_published(room, social):
     room.configure(private=False)
     room.run()
     assert room.daily()["entries"][0]["title"] == "Ferry timetable changes from February"
+
+
+def test_the_messages_of_a_quiet_channel_leave_the_bucket(room, social):
+    root = social.post("Why does it crash?", MONDAY - HOUR)
+    social.post("No idea", MONDAY, **reply_to(root))
+    follow(room, "discord")
+    before = poll(room)
+    assert room.home.bucket.list("text/")
+    room.now += 32 * DAY
+    expire(room.home, "news")
+    assert poll(room) == before
+    assert not room.home.bucket.list("text/")
+
+
+def test_discord_is_told_the_address_of_the_niche(room, web, social):
+    follow(room, "discord")
+    room.configure(site_url="https://coast.example")
+    poll(room)
+    assert web.asked[-1].headers["user-agent"].startswith("DiscordBot (https://coast.example")

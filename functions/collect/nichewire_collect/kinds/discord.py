@@ -8,15 +8,15 @@ import gzip
 from typing import Any
 
 from nichewire.errors import Refusal
+from nichewire.storage.texts import texts_key
 from nichewire_collect.documents import json_text, json_value
 from nichewire_collect.entries import Entry
 from nichewire_collect.hosts import Postponed
-from nichewire_collect.markup import UNPRINTABLE, one_line
+from nichewire_collect.markup import one_line, printable
 from nichewire_collect.paging import PAGES_PER_POLL
-from nichewire_collect.threads import Channel, Post, thread_entries
+from nichewire_collect.threads import THREAD_REMEMBERED, Channel, Post, thread_entries
 from nichewire_collect.visit import Visit
 
-AGENT = "DiscordBot (https://github.com/nichewire, 0.1)"  # the form that Discord requires
 PAGE_SIZE = 100
 WRITTEN_BY_SOMEONE = (0, 19)  # a message and a reply; the other types are notices, such as of a join
 MAX_CONTENT = 4000
@@ -25,8 +25,8 @@ Message = dict[str, Any]
 
 
 def read(visit: Visit) -> list[Entry]:
-    key = f"text/{visit.niche.name}/threads/{visit.state.cursor.address}.json.gz"
-    blob = visit.home.bucket.get(key) if visit.state.cursor.reached else None
+    cursor, horizon = visit.state.cursor, visit.now - THREAD_REMEMBERED
+    blob = visit.home.bucket.get(cursor.threads) if cursor.threads else None
     known = Channel.model_validate_json(gzip.decompress(blob.body)) if blob else Channel()
     messages = _unread(visit)
     written = [each for each in messages if each.get("type", 0) in WRITTEN_BY_SOMEONE]
@@ -34,14 +34,19 @@ def read(visit: Visit) -> list[Entry]:
         raise Refusal("Every message is empty. Turn on the bot's Message Content intent.")
     if not messages:
         return []
-    channel = known.with_posts([_post(visit, each) for each in written])
-    if channel != known:
-        visit.files[key] = gzip.compress(channel.model_dump_json().encode(), 1, mtime=0)
-    reached = max(visit.state.cursor.reached or 0, *(int(each["id"]) for each in messages))
-    visit.state = visit.state.but(cursor=visit.state.cursor.but(reached=reached))
+    posts = [_post(visit, each) for each in written]
+    # A quiet channel's newest page still holds posts of threads that are forgotten.
+    posts = [post for post in posts if post.at > horizon or post.id > (cursor.reached or 0)]
+    channel = known.with_posts(posts)
+    if (kept := channel.active_since(horizon)) != known:
+        # Among the day's texts, so that it expires as they do.
+        cursor = cursor.but(threads=texts_key(visit.niche.name, visit.now, "threads", visit.source.key))
+        visit.files[cursor.threads] = gzip.compress(kept.model_dump_json().encode(), 1, mtime=0)
+    reached = max(cursor.reached or 0, *(int(each["id"]) for each in messages))
+    visit.state = visit.state.but(cursor=cursor.but(reached=reached))
     channel_id = visit.source.channel or json_text(messages[0], "channel_id")
     address = f"https://discord.com/channels/{_server(visit)}/{channel_id}"
-    return thread_entries(channel, {int(each["id"]) for each in written}, address)
+    return thread_entries(channel, {post.id for post in posts}, address)
 
 
 def _unread(visit: Visit) -> list[Message]:
@@ -83,7 +88,9 @@ def _channel_url(visit: Visit) -> str:
 
 
 def _get(visit: Visit, url: str, **query: object) -> Any:
-    headers = {"user-agent": visit.source.user_agent or AGENT}
+    # Discord requires this form, with the address of whoever runs the bot.
+    runner = visit.niche.site_url or visit.home.site_url or visit.niche.user_agent or "Nichewire"
+    headers = {"user-agent": visit.source.user_agent or f"DiscordBot ({runner}, 0.1)"}
     if visit.token:
         headers["authorization"] = f"Bot {visit.token.removeprefix('Bot ')}"
     return json_value(visit.get(visit.request(url, headers, **query)))
@@ -113,4 +120,4 @@ def _content(message: Message) -> str:
         json_text(card, name) for card in message.get("embeds") or [] for name in ("title", "description")
     ]
     files = [f"[{json_text(each, 'filename')}]" for each in message.get("attachments") or []]
-    return UNPRINTABLE.sub("", "\n".join(filter(None, [text, *cards, *files]))).strip()
+    return printable("\n".join(filter(None, [text, *cards, *files]))).strip()

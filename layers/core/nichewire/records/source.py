@@ -16,6 +16,7 @@ class Cursor(Record):
     resume: str = ""  # the page at which a catch-up goes on
     top: int | None = None  # what `reached` becomes when that catch-up ends
     account: str = ""  # an id that had to be looked up
+    threads: str = ""  # where in the bucket a community's open threads are
 
 
 class SourceState(Stored):
@@ -63,3 +64,4 @@ class LastEntries(Stored):
     shelf = "entries"
 
     fingerprints: tuple[str, ...] = ()
+    wordings: tuple[str, ...] = ()  # of the undated, by which they are known under new links
