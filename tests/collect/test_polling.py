@@ -214,3 +214,11 @@ def test_a_poll_that_runs_out_of_time_is_finished_by_the_next(room, web):
     assert (len(poll(room)), state(room).failures) == (250, 0)
     room.home = whole
     assert len(poll(room, minutes=15)) == 300
+
+
+def test_sources_that_began_apart_come_to_be_polled_together(room):
+    room.feed("A")
+    poll(room, minutes=2)
+    room.feed("B")
+    poll(room, minutes=5)
+    assert state(room, "A").next_poll == state(room, "B").next_poll == MONDAY.replace(hour=10)

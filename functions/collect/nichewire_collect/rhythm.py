@@ -13,7 +13,7 @@ LEASE = 5 * MINUTE  # longer than collect can run
 # The pseudo-sources that a message to collect may name beside real ones.
 INBOX, ARTICLES = "#inbox", "#articles"
 
-WEEK = 7 * DAY
+QUARTER, WEEK = 15 * MINUTE, 7 * DAY
 ITEMS_PER_POLL = 3
 SHORTEST, SHORTEST_PAID, LONGEST, LONGEST_SIGNAL = 15, 60, 120, 180  # minutes
 LONGEST_WHILE_NEW = 60  # with under a day to judge by
@@ -63,7 +63,18 @@ def after_success(
         error="",
     )
     state = state.but(interval_minutes=_interval(source, state, now), health=_health(state, now))
-    return _polled(source, state, now, MINUTE if behind else state.interval_minutes * MINUTE)
+    return _polled(source, state, now, MINUTE if behind else _wait(source, state.interval_minutes, now))
+
+
+def _wait(source: Source, minutes: int, now: datetime) -> timedelta:
+    """Up to a quarter of the hour, so that sources are polled together and most ticks start no poll."""
+    wait = minutes * MINUTE
+    aligned = wait - (now + wait - now.replace(minute=0, second=0, microsecond=0)) % QUARTER
+    return wait if source.interval or aligned < _shortest(source) * MINUTE else aligned
+
+
+def _shortest(source: Source) -> int:
+    return SHORTEST_PAID if source.is_paid else SHORTEST
 
 
 def with_latest(state: SourceState, arrivals: Sequence[datetime]) -> SourceState:
@@ -94,7 +105,7 @@ def _interval(source: Source, state: SourceState, now: datetime) -> int:
     longest = LONGEST_WHILE_NEW if watched < DAY else LONGEST_SIGNAL if source.role == "signal" else LONGEST
     items = sum(state.output.values())
     fitting = round(ITEMS_PER_POLL * max(watched, HOUR) / MINUTE / items) if items else longest
-    return max(SHORTEST_PAID if source.is_paid else SHORTEST, min(fitting, longest))
+    return max(_shortest(source), min(fitting, longest))
 
 
 def _health(state: SourceState, now: datetime) -> Health:
