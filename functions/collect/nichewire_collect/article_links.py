@@ -52,10 +52,16 @@ def is_wanted(source: Source, link: str) -> bool:
     return included and not any(part in link for part in source.exclude)
 
 
-def is_landing_page(link: str) -> bool:
-    parts = urlsplit(link)
+def is_landing_page(link: str, listed_at: str = "") -> bool:
+    """The folder of the page that it is `listed_at`, such as /about/news/, does not count against a link."""
+    parts, own_folder = urlsplit(link), urlsplit(listed_at).path.rstrip("/")
     is_root = not parts.path.strip("/") and not re.search(r"=\d", parts.query)
-    return is_root or bool(LIST_FOLDER.search(parts.path) or STANDING_PAGE.search(parts.path))
+    path = parts.path.removeprefix(own_folder) if parts.path.startswith(f"{own_folder}/") else parts.path
+    folder = LIST_FOLDER.search(path)
+    # /topics/energy is a list, and /topics/energy/the-new-turbine is an article filed under it.
+    between, _, last = path[folder.end() :].rstrip("/").rpartition("/") if folder else ("", "", "")
+    is_list = folder and not (between and WORDY.search(last))
+    return is_root or bool(is_list or STANDING_PAGE.search(parts.path))
 
 
 def headline(element: Element) -> str:
@@ -71,7 +77,7 @@ def article_links(page: Element, trusted: Sequence[str] = ()) -> list[Link]:
     """In the page's order. A link that holds one of `trusted` is an article, whatever it looks like."""
     links = list(_links(page))
     vouched = {link.url for link in links if any(part in link.url for part in trusted)}
-    possible = [link for link in links if not is_landing_page(link.url)]
+    possible = [link for link in links if not is_landing_page(link.url, page.base or "")]
     likely = [link for link in possible if _looks_like_an_article(link)]
     sites = _own_sites(page, likely)
     likely = [link for link in likely if site(link.url) in sites]
@@ -143,7 +149,7 @@ def _links(page: Element) -> Iterator[Link]:
         parent
         for group in anchors.values()
         if any(width(titles[each]) >= HEADLINE_WIDTH or _is_headed(each) for each in group)
-        and not is_landing_page(urls[group[0]])
+        and not is_landing_page(urls[group[0]], page.base or "")
         for parent in {parent for anchor in group for parent in anchor.iterancestors()}
     )
     for group in anchors.values():

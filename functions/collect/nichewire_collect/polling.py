@@ -66,7 +66,7 @@ def _outcome(visit: Visit, owners: dict[str, str]) -> tuple[SourceState, int]:
             return rhythm.after_postponing(source, before, visit.now, cause), 0
         return rhythm.after_failure(source, before, visit.now, cause, gone=isinstance(error, Gone)), 0
     after = rhythm.after_success(source, visit.state, visit.now, tally.arrivals, behind=visit.behind)
-    return after, tally.changed
+    return after.but(error=visit.notice), tally.changed
 
 
 def _tell_admin(home: Home, niche: Niche, source: Source, before: SourceState, after: SourceState) -> None:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import httpx
 
-from nichewire.clock import DAY, stamp
+from nichewire.clock import DAY, HOUR, stamp
 from nichewire.config.niche import Niche
 from nichewire.config.sources import Source
 from nichewire.home import Home
@@ -33,6 +33,7 @@ class Visit:
         # What follows is stored once the entries are, and dropped if the poll fails.
         self.state = state
         self.behind = False  # it has more to give than one poll takes
+        self.notice = ""  # what a good poll had to leave out
         self.files: dict[str, bytes] = {}
         self.paused_until: datetime | None = None
         self._hosts = hosts
@@ -45,6 +46,11 @@ class Visit:
     def token(self) -> str:
         return self.home.secrets.reveal(self.source.token or "")
 
+    @property
+    def horizon(self) -> datetime:
+        """What is older is backfill."""
+        return min(self.state.last_good_poll or self.now, self.now) - self.niche.backfill_hours * HOUR
+
     def api(self, default: str) -> str:
         return self.home.secrets.reveal(self.source.api_url or default).rstrip("/")
 
@@ -55,7 +61,7 @@ class Visit:
         return Request(url, self._hosts.headers(self.source, url) | dict(headers), self.source.timeout)
 
     def get(self, request: Request) -> Reply:
-        return self._send(request).checked()
+        return self.send(request).checked()
 
     def document(self, max_bytes: int = Request.max_bytes) -> Reply:
         """What is at the source's own address. Raises Unchanged, before any parsing, when it can."""
@@ -63,7 +69,7 @@ class Visit:
         trusting = state.last_whole_poll and self.now - TRUST_IN_UNCHANGED < state.last_whole_poll <= self.now
         validators = {"if-none-match": state.etag, "if-modified-since": state.last_modified}
         conditions = {name: value for name, value in validators.items() if value and trusting}
-        reply = self._send(replace(self.request(state.moved_to or self.url, conditions), max_bytes=max_bytes))
+        reply = self.send(replace(self.request(state.moved_to or self.url, conditions), max_bytes=max_bytes))
         if reply.status == 304 and conditions:
             raise Unchanged
         self.state = state.but(
@@ -91,7 +97,7 @@ class Visit:
 
         def send() -> Answer:
             try:
-                reply = self._send(request)
+                reply = self.send(request)
             except Postponed as cause:
                 raise Failed(str(cause)) from cause
             try:
@@ -115,7 +121,8 @@ class Visit:
             request.url, 200, httpx.Headers({"content-type": "text/plain; charset=utf-8"}), text.encode()
         )
 
-    def _send(self, request: Request) -> Reply:
+    def send(self, request: Request) -> Reply:
+        """Any status is a reply."""
         try:
             return self._hosts.fetch(request)
         finally:

@@ -112,3 +112,41 @@ def test_a_time_stamp_on_every_page_dates_none_of_them(room, web):
     pages = [(f"https://a.example/story-{n}", "<lastmod>2027-01-04T08:12:31Z</lastmod>") for n in range(6)]
     room.source("A", kind="sitemap", url=web.serve("/map", sitemap(*pages)))
     assert {each.state for each in poll(room)} == {"held"}
+
+
+@pytest.mark.parametrize("changed", ["<lastmod>2027-01-04</lastmod>", ""])
+@pytest.mark.parametrize(("count", "read"), [(12, 12), (30, 20)])
+def test_every_sitemap_that_may_hold_news_is_read_or_the_source_says_not(room, web, changed, count, read):
+    pages = [sitemap((f"https://a.example/story-{n}", "")) for n in range(count)]
+    children = [(web.serve(f"/{n}.xml", page), changed) for n, page in enumerate(pages)]
+    old = [(f"{web.url}/old-{n}.xml", "<lastmod>2019-01-01</lastmod>") for n in range(9)]
+    room.source("A", kind="sitemap", url=web.serve("/index", sitemap(*old, *children, tag="sitemap")))
+    assert len(poll(room)) == read
+    assert (state(room).health, "the 20 that are read" in state(room).error) == ("ok", read < count)
+
+
+def test_a_missing_sitemap_does_not_cost_the_others(room, web):
+    there = web.serve("/a.xml", sitemap(("https://a.example/ferry-stops", "")))
+    index = sitemap((f"{web.url}/missing.xml", ""), (there, ""), tag="sitemap")
+    assert [row["title"] for row in preview(room, index, "--kind", "sitemap").rows] == ["Ferry stops"]
+
+
+def test_old_addresses_never_crowd_out_an_undated_one(room):
+    old = [(f"https://a.example/old-{n}", "<lastmod>2019-01-01</lastmod>") for n in range(2100)]
+    rows = preview(room, sitemap(*old, ("https://a.example/ferry-stops", "")), "--kind", "sitemap").rows
+    assert (len(rows), rows[-1]["title"]) == (2000, "Ferry stops")
+
+
+@pytest.mark.parametrize(
+    ("at", "link"),
+    [
+        ("/", "/products/search/new-ways-to-find"),
+        ("/blog", "/blog/topics/energy/the-new-turbine"),
+        ("/newsletter/", "/newsletter/the-new-turbine"),
+    ],
+)
+def test_an_article_may_be_filed_under_a_folder_of_lists(room, web, at, link):
+    card = '<div><h2><a href="{}">{}</a></h2><span>Jan 3, 2027</span></div>'.format
+    page = card(link, "A new turbine starts to turn") + card("/topics/wind-and-tide", "All on wind and tide")
+    rows = room.command("--json", "preview", web.serve(at, page), "--kind", "page").rows
+    assert [(row["url"], row["published"]) for row in rows] == [(web.url + link, "2027-01-03T00:00:00Z")]

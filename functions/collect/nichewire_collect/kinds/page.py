@@ -8,6 +8,7 @@ from nichewire.errors import Refusal
 from nichewire.net.fetch import Reply
 from nichewire.net.links import web_link
 from nichewire_collect.article_links import article_links, headline, is_wanted
+from nichewire_collect.dates import SPELLED_DATE
 from nichewire_collect.documents import html_page, unexpected
 from nichewire_collect.entries import Entry, refuse_too_many
 from nichewire_collect.markup import Element, element_text, one_line
@@ -70,5 +71,8 @@ def _anchors(element: Element) -> list[Element]:
 
 
 def _time(element: Element) -> str:
-    times = element.cssselect("time, [datetime]")
-    return times[0].get("datetime") or element_text(times[0]) if times else ""
+    """As marked up, or else a line that is nothing but a date."""
+    if times := element.cssselect("time, [datetime]"):
+        return times[0].get("datetime") or element_text(times[0])
+    lines = (one_line(str(text)).strip("·•|-–—[]() ") for text in element.itertext())
+    return next(filter(SPELLED_DATE.fullmatch, lines), "")

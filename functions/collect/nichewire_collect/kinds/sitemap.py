@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from datetime import datetime
 from urllib.parse import unquote, urlsplit
 
 from nichewire.errors import Refusal
@@ -10,13 +12,14 @@ from nichewire.net.fetch import Reply
 from nichewire.net.links import web_link
 from nichewire_collect.article_links import is_landing_page, is_wanted
 from nichewire_collect.documents import unexpected, xml_bytes, xml_tree
-from nichewire_collect.entries import Entry, refuse_too_many
+from nichewire_collect.entries import MAX_ENTRIES, Entry, refuse_too_many
 from nichewire_collect.markup import Element, one_line, title_text
 from nichewire_collect.visit import Visit
 
 MAX_BYTES, MAX_ADDRESSES = 53_000_000, 50_000  # the protocol's own limits
-MAX_KEPT = 2000
-MAX_CHILDREN = 5
+MAX_CHILDREN = 20
+# What is too old to be news is read only to make up these numbers.
+OLD_CHILDREN, OLD_ADDRESSES = 5, 2000
 OF_ARTICLES = re.compile(r"news|post|article|blog|stor(?:y|ies)", re.IGNORECASE)
 OF_LISTS = re.compile(r"(?<![a-z])(?:tags?|categor\w+|authors?|users|taxonom\w+)(?![a-z])", re.IGNORECASE)
 BARE_AMPERSAND = re.compile(rb"&(?!#?\w+;)")
@@ -24,10 +27,7 @@ SHARED_STAMP = 5  # so many pages "changed" in one second were only rebuilt
 
 
 def read(visit: Visit) -> list[Entry]:
-    entries = _entries(visit, visit.document(MAX_BYTES), depth=0)
-    stamps = Counter(each.published for each in entries if each.rough_date and _has_time(each))
-    rebuilt = {moment for moment, count in stamps.items() if count >= SHARED_STAMP}
-    return _newest([replace(each, published=None) if each.published in rebuilt else each for each in entries])
+    return _entries(visit, visit.document(MAX_BYTES), depth=0)
 
 
 def _entries(visit: Visit, reply: Reply, depth: int) -> list[Entry]:
@@ -39,31 +39,41 @@ def _entries(visit: Visit, reply: Reply, depth: int) -> list[Entry]:
         raise unexpected(reply, "This is not a sitemap.")
     refuse_too_many(len(root), MAX_ADDRESSES)
     pages = (_entry(visit, url, reply.url) for url in root.iterfind("{*}url"))
-    entries = [
-        each
-        for each in pages
-        if each.link and is_wanted(visit.source, each.link)
-        if visit.source.include or not each.rough_title or not is_landing_page(each.link)
-    ]
-    children = _children(root, reply.url)
+    entries = _without_rebuilds(
+        [
+            each
+            for each in pages
+            if each.link and is_wanted(visit.source, each.link)
+            if visit.source.include or not each.rough_title or not is_landing_page(each.link)
+        ]
+    )
+    children = _children(visit, root, reply.url)
     if children and depth == 2:
         raise Refusal("Its indexes of sitemaps are nested more than two deep. Give one of the sitemaps.")
+    missing = 0
     for child in children:
         visit.expect_change()  # an index stays the same while its sitemaps change
-        entries += _entries(visit, visit.get(replace(visit.request(child), max_bytes=MAX_BYTES)), depth + 1)
-    return entries
+        found = visit.send(replace(visit.request(child), max_bytes=MAX_BYTES))
+        missing += found.status in (404, 410)
+        if found.status not in (404, 410):
+            entries = _newest(visit, entries + _entries(visit, found.checked(), depth + 1))
+    if children and missing == len(children):
+        raise Refusal("None of the sitemaps that its index lists is there.")
+    return _newest(visit, entries)
 
 
-def _children(root: Element, base: str) -> list[str]:
-    """Those last changed. Where an index does not say, those named for articles, and then the last listed."""
-    ranks = {}
-    for place, child in enumerate(root.iterfind("{*}sitemap")):
-        link, changed = web_link(child.findtext("{*}loc", ""), base), child.findtext("{*}lastmod", "").strip()
-        name = link.rpartition("/")[2]
-        if link and not OF_LISTS.search(name):
-            ranks[link] = changed[:10], bool(OF_ARTICLES.search(name)), place == 0, place
-    chosen = sorted(ranks, key=ranks.__getitem__)[-MAX_CHILDREN:]
-    return [link for link in ranks if link in chosen]
+def _children(visit: Visit, root: Element, base: str) -> list[str]:
+    """Those that may hold news. Where there are too many, those named for articles come first."""
+    changes = {
+        link: visit.dates.read(child.findtext("{*}lastmod", ""))
+        for child in root.iterfind("{*}sitemap")
+        if (link := web_link(child.findtext("{*}loc", ""), base))
+        if not OF_LISTS.search(link.rpartition("/")[2])
+    }
+    links = list(changes)
+    favoured = {place for place, link in enumerate(links) if OF_ARTICLES.search(link.rpartition("/")[2])}
+    places = _chosen(visit, list(changes.values()), OLD_CHILDREN, MAX_CHILDREN, "sitemaps", favoured)
+    return [links[place] for place in places]
 
 
 def _entry(visit: Visit, url: Element, base: str) -> Entry:
@@ -81,15 +91,42 @@ def _entry(visit: Visit, url: Element, base: str) -> Entry:
     )
 
 
-def _has_time(entry: Entry) -> bool:
-    return bool(entry.published and (entry.published.hour or entry.published.minute))
+def _without_rebuilds(entries: list[Entry]) -> list[Entry]:
+    times = (each.published for each in entries if each.rough_date)
+    stamps = Counter(time for time in times if time and (time.hour or time.minute))
+    return [
+        replace(each, published=None)
+        if each.rough_date and each.published and stamps[each.published] >= SHARED_STAMP
+        else each
+        for each in entries
+    ]
 
 
-def _newest(entries: list[Entry]) -> list[Entry]:
-    """In their order. Of the undated, both ends are kept, since a site adds at one or the other."""
+def _newest(visit: Visit, entries: list[Entry]) -> list[Entry]:
+    places = _chosen(visit, [each.published for each in entries], OLD_ADDRESSES, MAX_ENTRIES, "addresses")
+    return [entries[place] for place in places]
 
-    def age(place: int) -> tuple[float, int]:
-        published = entries[place].published
-        return -published.timestamp() if published else 0, min(place, len(entries) - place)
 
-    return [entries[place] for place in sorted(sorted(range(len(entries)), key=age)[:MAX_KEPT])]
+def _chosen(
+    visit: Visit,
+    times: Sequence[datetime | None],
+    least: int,
+    most: int,
+    what: str,
+    favoured: Collection[int] = (),
+) -> list[int]:
+    """The places of the recent and the undated, up to `most`, and of the newest others, up to `least`."""
+
+    def rank(place: int) -> tuple[bool, bool, float, int]:
+        time = times[place] or visit.horizon
+        # Of equals both ends are kept, since a site adds at one or the other.
+        from_an_end = min(place, len(times) - 1 - place)
+        return time < visit.horizon, place not in favoured, -time.timestamp(), from_an_end
+
+    wanted = sum(time is None or time >= visit.horizon for time in times)
+    if wanted > most:
+        visit.notice = (
+            f"It lists more {what} that may hold news than the {most:,} that are read. "
+            "Give a sitemap of its news alone."
+        )
+    return sorted(sorted(range(len(times)), key=rank)[: min(max(wanted, least), most)])

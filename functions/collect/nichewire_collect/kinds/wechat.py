@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from nichewire.clock import HOUR
 from nichewire.errors import Refusal
 from nichewire.net.fetch import Gone, Reply, Request
 from nichewire.net.links import web_link
@@ -54,13 +53,8 @@ def _entry(visit: Visit, post: Any) -> Entry:
 
 def _with_text(visit: Visit, api: str, entry: Entry) -> Entry:
     """Backfill is not worth paying for, and a failure costs an item only its full text."""
-    horizon = (visit.state.last_good_poll or visit.now) - visit.niche.backfill_hours * HOUR
-    if (
-        visit.niche.opens_articles(visit.source)
-        and entry.link
-        and entry.published
-        and entry.published > horizon
-    ):
+    is_news = entry.published and entry.published > visit.horizon
+    if is_news and entry.link and visit.niche.opens_articles(visit.source):
         with suppress(Refusal):
             request = visit.request(f"{api}/article_detail", url=entry.link, key=visit.token, mode=1)
             return replace(entry, text=any_text(json_text(_buy(visit, request), "content")) or entry.text)
