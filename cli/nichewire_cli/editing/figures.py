@@ -18,7 +18,7 @@ from nichewire.storage.events import resolve_events
 from nichewire.storage.ports import Span
 from nichewire.text.keys import UNSPACED
 
-CostBy = Literal["step", "model", "source", "prompt"]
+CostBy = Literal["source", "step", "prompt", "model"]
 
 LONGEST_PERIOD = 90  # days
 FRESH_FOR = 5 * MINUTE
@@ -56,6 +56,7 @@ class DayFigures(Stored):
     entries: int = 0
     delivered: int = 0
     sources: dict[str, Tally] = {}
+    names: dict[str, str] = {}  # of the sources that config does not list, as pushed items' are
     categories: dict[str, int] = {}
     tones: dict[str, int] = {}
     bands: dict[int, int] = {}  # by the lowest score of each
@@ -121,6 +122,7 @@ def _add_up(home: Home, niche: Niche, day: date) -> DayFigures:
     for material in materials:
         by_source[material.origin.source].append(material)
     busiest = sorted(by_source, key=lambda source: -len(by_source[source]))[:SOURCES_KEPT]
+    listed = {source.key for source in niche.sources}
     waits = any(each.waits_for and not each.parked for each in materials)
     figures = DayFigures(
         id=str(day),
@@ -133,6 +135,7 @@ def _add_up(home: Home, niche: Niche, day: date) -> DayFigures:
         entries=len(entries),
         delivered=_delivered(home, niche.name, entries, start),
         sources={source: _tally(by_source[source]) for source in busiest},
+        names={source: by_source[source][0].origin.name for source in busiest if source not in listed},
         categories=Counter(each.category for each in analyses if each.category),
         tones=Counter(each.tone for each in analyses if each.tone),
         bands=Counter(min(int(each.score), 99) // BAND * BAND for each in analyses),

@@ -43,12 +43,7 @@ class Status:
         niche, backlogs = self.niche, self.vitals.backlogs
         waiting = (f"{each.items:,} for {each.step}, the oldest {lasting(each.age)}" for each in backlogs)
         enabled = sum(source.enabled for source in niche.sources)
-        spend = (
-            f"{use.setting.removeprefix('budget.')} {use.used:,g}"
-            + ("" if use.cap is None else f" of {use.cap:,g}")
-            for use in self.spend
-            if use.used or use.cap is not None
-        )
+        spend = (_spent(use) for use in self.spend if use.cap is not None or _is_the_niches(use))
         last, coming = self.last, self.next
         return {
             "Config": niche.version + (f"; paused: {', '.join(niche.paused)}" if niche.paused else ""),
@@ -87,6 +82,17 @@ def status_of(home: Home, niche: Niche, *, unattended: bool) -> Status:
         )
     last = last_of_the_news(latest)
     return Status(niche, measured, used_today(home, niche), last, slot, receipts, deliveries, troubles)
+
+
+def _is_the_niches(use: Use) -> bool:
+    return use.setting.count(".") == 1
+
+
+def _spent(use: Use) -> str:
+    *_, scope, cap = use.setting.split(".")
+    amount = f"{round(use.used, 4):,g}" + ("" if use.cap is None else f" of {use.cap:,g}")
+    whose = "" if _is_the_niches(use) else " for all niches" if scope == "deployment" else f" for {scope}"
+    return f"{amount} {'calls' if cap.startswith('calls') else 'in money'}{whose}"
 
 
 def _troubles(home: Home, niche: Niche, measured: Vitals) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from nichewire.config.niche import Niche
 from nichewire.receipts.statements import Spent
 from nichewire_cli.editing.figures import CostBy, DayFigures, Tally, total
 
@@ -68,6 +69,11 @@ def by_source(days: Sequence[DayFigures]) -> dict[str, Tally]:
         for source, tally in day.sources.items():
             tallies[source].append(tally)
     return {source: total(each) for source, each in tallies.items()}
+
+
+def source_names(niche: Niche, days: Sequence[DayFigures]) -> dict[str, str]:
+    unlisted = {source: name for day in days for source, name in day.names.items()}
+    return unlisted | {source.key: source.label for source in niche.sources}
 
 
 def costs(days: Sequence[DayFigures], by: CostBy) -> dict[str, Spent]:

@@ -161,6 +161,10 @@ def test_a_changed_prompt_states_its_calls_and_only_spend_makes_them(room, web, 
     assert replayed(room, "--config", tried)[1]["calls_needed"] == 1
     assert len(model.calls) == paid
 
+    model.down = 401
+    assert "still not judged: 1" in replayed(room, "--config", tried, "--spend")[1]["notes"][0]
+    model.down, paid = None, len(model.calls)
+
     editions, total = replayed(room, "--config", tried, "--spend")
     assert [each["kind"] for each in editions["daily/2027-01-04"]["changes"]] == ["leaves"]
     assert replayed(room, "--config", tried) == (editions, total)

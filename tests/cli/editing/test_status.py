@@ -11,7 +11,7 @@ def test_status_shows_the_config_the_budget_and_both_editions(room):
     assert (row["ok"], row["config"]) == (True, live_niche(room.home, "news").version)
     assert row["last_edition"]["id"] == "daily/2027-01-04"
     assert row["next_edition"] == {"id": "daily/2027-01-05", "at": "2027-01-05T08:00:00Z"}
-    assert "calls_per_day 0 of 2,000" in room.command("status", "news").out
+    assert "0 of 2,000 calls; 0 in money" in room.command("status", "news").out
 
 
 def test_a_failing_source_and_a_rejected_config_are_each_named_once(room):

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
+from nichewire_collect.expiring import expire
 from tests.fakes.editor import ScriptedEditor
 from tests.harbour import ARCHIVE, CASINO, COPY, FERRY, QUIZ, SALE, SOLD, WIRE, first_morning, rule
 from tests.newsroom import item
@@ -88,7 +91,8 @@ def test_an_unknown_link_names_the_source_that_should_have_carried_it_and_its_he
 
 def test_an_expired_item_is_not_called_never_seen(room):
     first_morning(room)
-    room.run(days=182)
+    room.now += timedelta(days=182)
+    expire(room.home, "news")
 
     assert "Seen over 180 days ago" in why(room, QUIZ)
 

@@ -15,6 +15,7 @@ from nichewire_cli.editing.figures import BAND, CostBy, DayFigures, period, tota
 pages = Blueprint("analytics", __name__)
 
 LINES = 12
+SOURCES = 1000
 
 
 @pages.get("/scoring")
@@ -22,7 +23,7 @@ def scoring() -> str:
     this = visit()
     days, missing = period(this.home, this.niche, chosen_days())
     bands, tallies = trends.summed(days, lambda day: day.bands), trends.by_source(days)
-    scored = [(each, tallies[each.key]) for each in this.niche.sources if each.key in tallies]
+    scored = [(source, tally) for source, tally in tallies.items() if tally.scored]
     return render_template(
         "scoring.html",
         days=chosen_days(),
@@ -31,7 +32,9 @@ def scoring() -> str:
         spread=chart({str(low): bands[low] for low in range(0, 100, BAND)}),
         tones=dict(trends.summed(days, lambda day: day.tones).most_common()),
         heating=trends.shifts(days, lambda day: day.categories)[:LINES],
-        sources=sorted((each for each in scored if each[1].scored), key=lambda each: -(each[1].mean or 0)),
+        sources=sorted(scored, key=lambda each: -(each[1].mean or 0))[:SOURCES],
+        names=trends.source_names(this.niche, days),
+        weights={source.key: source.weight for source in this.niche.sources},
         lessons=lessons(this.niche, this.standing),
     )
 
@@ -42,7 +45,7 @@ def analytics() -> str:
     days, missing = period(this.home, this.niche, chosen_days())
     hours = trends.summed(days, lambda day: day.hours)
     costs = {by: trends.costs(days, by) for by in get_args(CostBy)}
-    labels = {source.key: source.label for source in this.niche.sources} | {"": "No one source"}
+    labels = trends.source_names(this.niche, days) | {"": "No one source"}
     return render_template(
         "analytics.html",
         days=chosen_days(),

@@ -64,6 +64,7 @@ def board() -> str:
         categories=sorted(
             {*niche.categories, *(lists.category_of(each, this.standing) for each in read)} - {""}
         ),
+        sources=sorted(_sources(niche, read).items(), key=lambda pair: pair[1].casefold()),
         last=last,
         pane="latest" if latest else "draft",
         edition=latest or draft_edition(home, niche),
@@ -78,6 +79,12 @@ def _read(this: Visit, home: Home, view: str, sieve: Sieve) -> list[Material]:
     else:
         return lists.of_the_day(home, this.niche, sieve.day)
     return [each for each in found if sieve.day in (None, each.at.astimezone(this.niche.zone).date())]
+
+
+def _sources(niche: Niche, materials: list[Material]) -> dict[str, str]:
+    """Pushed items name sources that config does not list."""
+    seen = {sighting.source: sighting.name for material in materials for sighting in material.sightings}
+    return seen | {source.key: source.label for source in niche.sources}
 
 
 def _cards(this: Visit, home: Home, view: str, materials: list[Material]) -> list[Card]:

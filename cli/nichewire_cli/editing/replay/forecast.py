@@ -11,11 +11,13 @@ from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.edition import Edition
 from nichewire.records.material import Material
+from nichewire_cli.editing.deciding import refuse_if_held
 from nichewire_cli.editing.replay.comparing import Change, Kind, changes
 from nichewire_cli.editing.replay.history import History, read_history
 from nichewire_cli.editing.replay.running import Run
 from nichewire_cli.editing.wording import counted
 
+KINDS = get_args(Kind)
 Differences = dict[str, list[Change]]  # by edition
 
 
@@ -34,7 +36,7 @@ class Replay:
         kinds = Counter(change.kind for each in self.editions.values() for change in each)
         if not kinds:
             return f"No difference in {counted(len(self.editions), 'edition')}."
-        counts = ((kinds[kind], kind) for kind in get_args(Kind) if kinds[kind])
+        counts = ((kinds[kind], kind) for kind in KINDS if kinds[kind])
         told = ", ".join(
             f"{count} {kind if count == 1 else kind.removesuffix('s')}" for count, kind in counts
         )
@@ -63,6 +65,8 @@ def replay(
     show: Callable[[str], None] = lambda _: None,
 ) -> Replay:
     """It writes nothing to `home` but, with `spend`, the receipts of the calls that it makes."""
+    if spend:
+        refuse_if_held(home)
     history = read_history(home, live.name, days)
     if history is None:
         return Replay()
@@ -73,17 +77,24 @@ def replay(
     if changed.version == live.version:
         return Replay(made, _differences(made, made), drift, notes=notes)
     with closing(Run(home, history, live, changed, spend=spend)) as trial:
-        # What the live config lacks too, as after an outage, is not the change's doing.
-        trial.home.unanswered.update(control.home.unanswered)
         forecast = trial.play(show)
         editions = _with_reasons(trial.home, live.name, _differences(made, forecast))
+        if spend:
+            notes += _unbought(trial.home, live.name, history)
     calls = Counter(order.step for order in trial.home.needed)
-    return Replay(forecast, editions, drift, calls, [*_change_notes(live, changed, calls), *notes])
+    return Replay(
+        forecast,
+        editions,
+        drift,
+        calls,
+        [*_change_notes(live, changed, calls, len(control.home.needed)), *notes],
+    )
 
 
 def _differences(before: Mapping[str, Edition], after: Mapping[str, Edition]) -> Differences:
     both = sorted({**before, **after}.values(), key=lambda edition: (edition.covers_to, edition.id))
-    return {each.id: list(changes(before.get(each.id), after.get(each.id))) for each in both}
+    found = {each.id: changes(before.get(each.id), after.get(each.id)) for each in both}
+    return {key: sorted(each, key=lambda change: KINDS.index(change.kind)) for key, each in found.items()}
 
 
 def _with_reasons(scratch: Home, niche: str, editions: Differences) -> Differences:
@@ -107,18 +118,31 @@ def _with_reasons(scratch: Home, niche: str, editions: Differences) -> Differenc
     }
 
 
-def _change_notes(live: Niche, changed: Niche, calls: Counter[str]) -> Iterator[str]:
+def _change_notes(live: Niche, changed: Niche, calls: Counter[str], lacking: int) -> Iterator[str]:
     if calls:
         steps = ", ".join(f"{count} to {step}" for step, count in calls.most_common())
         yield (
             f"This change needs at least {counted(calls.total(), 'paid call')} ({steps}), and their "
-            "answers may lead to more. None was made, so those items are replayed by rule, as not judged."
+            "answers may lead to more. None was made, so the replay goes without those answers."
         )
+        if lacking:
+            yield f"The live config lacks the answers of {counted(lacking, 'call')} too, as after an outage."
     known = {source.key for source in live.sources if source.enabled}
     if new := [source.label for source in changed.sources if source.enabled and source.key not in known]:
         yield f"A replay reads no source, so it has nothing of: {', '.join(new)}."
     if (changed.backfill_hours, changed.fetch_articles) != (live.backfill_hours, live.fetch_articles):
         yield "Items are replayed as collected, so backfill_hours and fetch_articles have no effect here."
+
+
+def _unbought(scratch: Home, niche: str, history: History) -> Iterator[str]:
+    news = (
+        each
+        for each in scratch.rows(Material, niche).get_many(history.arrivals).values()
+        if not each.backfill
+    )
+    judgements = (each.analysis.judgement for each in news if each.analysis and each.analysis.judgement)
+    if causes := Counter(each.why for each in judgements if each.state == "not judged"):
+        yield f"Items that were still not judged: {causes.total():,}. {causes.most_common(1)[0][0]}"
 
 
 def _drift_notes(history: History, live: Niche, drift: int) -> Iterator[str]:
