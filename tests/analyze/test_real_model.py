@@ -9,7 +9,7 @@ from nichewire.config.snapshot import live_niche
 from nichewire.models.asking import Question, Task, ask
 from nichewire.models.prompts import load_prompt
 from nichewire.records.receipt import Receipt
-from nichewire_analyze.replies import Notes, Sorted
+from nichewire_analyze.replies import Notes, Sorted, Translated
 from tests.newsroom import item
 
 URL = os.environ.get("REAL_MODEL_URL")
@@ -52,14 +52,15 @@ def test_news_goes_through_every_step(room, niche):
     for each in room.materials():
         print(each.title, each.analysis.model_dump(include={"headline", "summary", "by_model", "judgement"}))
     steps = {each.step for each in room.home.rows(Receipt, "news").range() if each.state == "answered"}
-    assert steps >= {"prefilter", "score", "write", "translate"}
+    assert steps >= {"prefilter", "score", "write"}
 
 
-def test_a_thread_is_sorted_and_noted(room, niche):
+def test_the_prompts_that_news_may_not_reach_are_answered(room, niche):
     glance = {"title": THREAD[0], "lead": " ".join(THREAD), "messages": 2, "reactions": 5, "code_blocks": 0}
     messages = [{"number": number, "author": "ann", "text": text} for number, text in enumerate(THREAD, 1)]
     for step, name, reply, data in (
         ("prefilter", "prefilter-thread", Sorted, glance),
+        ("translate", "translate", Translated, {"title": "Лоцманы закончили забастовку"}),
         ("notes", "notes", Notes, {"messages": messages, "known": []}),
     ):
         task = Task(
