@@ -36,6 +36,7 @@ MONTH_FIRST_LANGUAGES = ("", "en", "en-us", "zh", "zh-cn", "zh-tw", "ja", "ko")
 IN_ADDRESS = re.compile(r"(?<![0-9A-Za-z])((?:19|20)\d\d)[/_-]?(0[1-9]|1[0-2])[/_-]?([0-3]\d)(?![0-9A-Za-z])")
 AMBIGUOUS_ZONE = re.compile(r"\b[ABCIP]ST\b")
 NAME_AFTER_OFFSET = re.compile(r"(?<=[+-]\d{4}) \(?[A-Z][\w ]+\)?$")
+OFFSET_BEFORE_YEAR = re.compile(r" ([+-]\d{4}) (\d{4})$")  # as Java and Ruby write it
 MAX_LENGTH = 80
 EARLIEST_YEAR = 1971  # earlier is a zero time stamp
 LANGUAGES_TRIED = 30  # the most used, beside the source's own; loading all 200 takes seconds
@@ -57,6 +58,7 @@ class Dates:
         if not written or len(written) > MAX_LENGTH:
             return None
         written = AMBIGUOUS_ZONE.sub(self._offset, NAME_AFTER_OFFSET.sub("", written))
+        written = OFFSET_BEFORE_YEAR.sub(r" \2 \1", written)
         with suppress(ValueError, OverflowError):
             moment = _strictly(written) or self._leniently(written)
             if moment and EARLIEST_YEAR <= moment.year < 9999:
