@@ -162,3 +162,42 @@ def test_making_a_niche_public_takes_private_material_out_of_past_editions(press
 
     assert [titles(press.shown(each).everything) for each in press.listed()] == [[], ["Open"], ["Sequel"]]
     assert press.shown("daily/2027-01-06").flashes[0].follows is None
+
+
+def undo(press, decision):
+    press.wait(minutes=1)
+    press.rows(Decision).put(decision.but(undone_at=press.now))
+
+
+def test_undoing_an_edit_that_was_made_before_publication_brings_back_the_reports_own_words(press):
+    press.configure(editions={"daily": "08:00", "weekly": "fri 17:00"})
+    press.report("Alpha", 90, summary="")
+    press.report("Sequel", 50, develops="Alpha")
+    kept = press.decide("edit", "Alpha", category="Ports")
+    wrong = [
+        press.decide("edit", "Alpha", headline="Wrong", summary="Wrong too."),
+        press.decide("edit", "Sequel", headline="Wrong again"),
+    ]
+    assert press.next().entries[0].title == "Wrong"
+    press.publish(days=4)
+
+    for decision in wrong:
+        undo(press, decision)
+
+    for edition in (press.shown(DAILY), press.shown("weekly/2027-W01")):
+        lead = edition.entries[0]
+        assert (lead.title, lead.summary, lead.category) == ("Alpha", "", kept.wording.category)
+        assert "Wrong" not in edition.model_dump_json()
+        assert (edition.corrections[-1].kind, edition.corrections[-1].at) == ("edited", press.now)
+
+
+def test_undoing_a_drop_that_kept_an_item_out_puts_it_in_the_next_edition_once(press):
+    press.report("Alpha")
+    press.report("Beta")
+    drop = press.decide("drop", "Alpha")
+    assert titles(press.next().entries) == ["Beta"]
+
+    undo(press, drop)
+
+    assert titles(press.next().entries) == ["Alpha"]
+    assert press.next().quiet

@@ -304,3 +304,11 @@ def test_the_desk_sees_the_next_daily_without_changing_anything(press):
     assert (list(press.home.table.scan()), press.home.bucket.list("editions/")) == before
     daily = press.next()
     assert draft.but(published=daily.published) == daily
+
+
+def test_filtered_reports_count_as_read_in_their_own_edition_only(press):
+    for day in ("Monday", "Tuesday"):
+        press.report(f"News of {day}")
+        press.report(f"Advert of {day}", filtered="it is sponsored", waits_for=None, grouping=None)
+        counts = press.next().counts
+        assert (counts.materials, counts.events) == (2, 1)

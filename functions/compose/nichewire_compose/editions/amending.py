@@ -14,7 +14,7 @@ from nichewire_compose.editions.sections import tidied
 def amended(
     edition: Edition, standing: Rulings, edits: Sequence[Decision], hidden: Container[str], unseen: str
 ) -> Edition:
-    """`edits` are the decisions behind `standing.edits`.
+    """`edits` are all the edits of its materials, undone ones too.
 
     `hidden` materials leave with no note. Nor is there one for a decision up to the id `unseen`, which mended
     what no reader had yet been shown.
@@ -30,6 +30,9 @@ def amended(
     for decision in standing.regroupings:
         if decision.id > edition.decided and decision.action != "apart":
             (draft.merge if decision.action == "merge" else draft.split)(decision)
+    for decision in edits:
+        if decision.undone_at and decision.id <= edition.decided:
+            draft.unedit(decision.but(at=decision.undone_at, note=""))
     for material, decision in {each.materials[0]: each for each in edits if not each.undone_at}.items():
         draft.edit(decision.but(wording=standing.edits.get(material, decision.wording)))
     for decision in sorted(standing.pinned.values(), key=lambda decision: decision.id):
@@ -109,7 +112,31 @@ class _Amending:
                 reworded(entry, wording) if applies and _links(entry, material) else entry, retitled
             )
 
-        entries = [edited(entry) for entry in self._entries]
+        self._reword(decision, edited)
+
+    def unedit(self, decision: Decision) -> None:
+        """Takes out the words that an edit, since undone, had put into the record itself."""
+        material, wording = decision.materials[0], decision.wording
+        own = self._edition.unedited.get(material)
+        if own is None:
+            return
+        undone = {"title": wording.headline, "summary": wording.summary, "category": wording.category}
+
+        def retitled(step: Development) -> Development:
+            edited = (step.material, step.title) == (material, wording.headline)
+            return step.but(title=own.title) if edited else step
+
+        def reverted(entry: Entry) -> Entry:
+            fields = [name for name, words in undone.items() if words and getattr(entry, name) == words]
+            if fields and _links(entry, material):
+                words = {name: getattr(own, name) for name in fields}
+                entry = entry.but(**words, by_model=entry.by_model or own.by_model)
+            return _with_steps(entry, retitled)
+
+        self._reword(decision, reverted)
+
+    def _reword(self, decision: Decision, change: Callable[[Entry], Entry]) -> None:
+        entries = [change(entry) for entry in self._entries]
         if entries != self._entries:
             self._entries, self._text_changed = entries, True
             self.note(decision, "edited")

@@ -6,7 +6,7 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from nichewire.records.decision import Rulings, Wording
-from nichewire.records.edition import Development, Entry, Link
+from nichewire.records.edition import Development, Entry, Link, Unedited
 from nichewire.records.material import Material
 from nichewire.storage.events import Reported
 
@@ -80,6 +80,17 @@ def _publishable(report: Material) -> Material:
         return report
     analysis = report.analysis if report.analysis.by_model else report.analysis.but(headline="", summary="")
     return report.but(title=f"{report.origin.name} · {urlsplit(report.url).hostname}", analysis=analysis)
+
+
+def own_words(report: Material) -> Unedited:
+    report = _publishable(report)
+    analysis = report.analysis
+    return Unedited(
+        title=(analysis and analysis.headline) or report.title,
+        summary=analysis.summary if analysis else "",
+        category=analysis.category if analysis else "",
+        by_model=bool(analysis and analysis.by_model),
+    )
 
 
 def _links(report: Material) -> list[Link]:

@@ -9,6 +9,7 @@ from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.decision import Decision, Rulings, rulings
 from nichewire.records.edition import Counts, Edition, Entry, Kind, Listing, Placement, ShownAs
+from nichewire.records.material import Material
 from nichewire.schedule import Slot, first_slot, scheduled_kinds, slots_after
 from nichewire.storage.events import Reported
 from nichewire_compose.editions.archive import SECOND, Told, last_of_the_news, latest_listings, told_between
@@ -47,9 +48,16 @@ def draft_edition(home: Home, niche: Niche) -> Edition | None:
 
 def surveyor_for(home: Home, niche: Niche, survey: Survey, last: Listing | None) -> Surveyor:
     decided = last_decision(home, niche.name)
-    standing = rulings(home.rows(Decision, niche.name).range())
+    decisions = list(home.rows(Decision, niche.name).range())
+    standing = rulings(decisions)
     wishes = (*standing.pinned.items(), *standing.restored.items(), *standing.cases.items())
     recalled = frozenset(key for key, decision in wishes if not last or decision.id > last.decided)
+    undropped = {each.materials[0] for each in decisions if each.action == "drop"} - standing.dropped.keys()
+    recalled |= {
+        each.id
+        for each in home.rows(Material, niche.name).get_many(undropped).values()
+        if each.placement and each.placement.reason == DROPPED and not each.backfill
+    }
     return Surveyor(
         home, niche.name, Scope(survey.cutoff, not last, niche.private, standing, decided, recalled), survey
     )
@@ -86,7 +94,7 @@ def compose_news(
         notes=tuple(entry for entry, _ in notes),
         counts=Counts(
             sources=len(survey.sources | sources_read(home, niche, min(survey.cutoff, home.now()))),
-            materials=len(survey.events),
+            materials=len(survey.events) + surveyor.filtered_since(last.covers_to if last else None),
             events=len(survey.candidates),
             repeats=sum(each.repeat for each in survey.candidates.values()),
         ),

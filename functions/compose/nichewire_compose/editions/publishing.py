@@ -16,6 +16,7 @@ from nichewire.home import Home
 from nichewire.metrics import Metric, measure
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.edition import Edition, Kind, Listing
+from nichewire.records.material import Material
 from nichewire.schedule import Slot, scheduled_kinds, slots_after
 from nichewire.storage.editions import create_edition, load_edition
 from nichewire_compose.editions.approving import announce_draft, listing_for, release_overdue
@@ -25,6 +26,7 @@ from nichewire_compose.editions.archive import (
     latest_listings,
     told_between,
 )
+from nichewire_compose.editions.entries import own_words
 from nichewire_compose.editions.news import compose_news, next_slot, surveyor_for
 from nichewire_compose.editions.placing import (
     forget_placements,
@@ -157,8 +159,12 @@ class _Run:
         return self._create(compose_review(self.niche, slot, start, told, home.now()).but(decided=decided))
 
     def _create(self, edition: Edition) -> Edition | None:
-        edition = with_overview(self.home, self.niche, edition)
-        return edition if create_edition(self.home.bucket, edition) else None
+        home, name = self.home, self.niche.name
+        edited = {each.materials[0] for each in home.rows(Decision, name).range() if each.action == "edit"}
+        reports = home.rows(Material, name).get_many(sorted(edited & edition.materials))
+        edition = edition.but(unedited={key: own_words(report) for key, report in reports.items()})
+        edition = with_overview(home, self.niche, edition)
+        return edition if create_edition(home.bucket, edition) else None
 
     def _place(self, listing: Listing | None) -> bool:
         if listing is None or not listing.unplaced:

@@ -15,7 +15,7 @@ def shown_edition(home: Home, niche: str, edition_id: str, standing: Rulings) ->
     record = load_edition(home.bucket, niche, edition_id)
     if record is None:
         return None
-    edited = record.materials & standing.edits.keys()
+    edited = record.materials & (standing.edits.keys() | record.unedited.keys())
     decisions = home.rows(Decision, niche).range() if edited else ()
     edits = [each for each in decisions if each.action == "edit" and each.materials[0] in edited]
     live = live_niche(home, niche) if record.private else None

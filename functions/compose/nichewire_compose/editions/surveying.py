@@ -5,14 +5,17 @@ A survey is a plain record, so one that outlasts a wake-up is saved, and the nex
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
+from nichewire.clock import stamp
 from nichewire.home import Home
 from nichewire.records.base import Document, Time
 from nichewire.records.edition import Placement
 from nichewire.records.material import Material
 from nichewire.storage.events import Reported, load_events
+from nichewire.storage.ports import LAST, Span
 from nichewire.storage.rows import PAGE
-from nichewire_compose.editions.candidates import Candidate, Scope, weigh
+from nichewire_compose.editions.candidates import FIRST_EDITION_REACH, Candidate, Scope, weigh
 
 
 class Survey(Document):
@@ -70,6 +73,15 @@ class Surveyor:
                     {key: event for key, was in self.survey.events.items() if was == asked}
                 )
         return {each.event.id: self.scope.usable(each) for each in found.values()}
+
+    def filtered_since(self, start: datetime | None) -> int:
+        """How many reports of the edition's time a filter stopped. They were read, but never wait for it."""
+        cutoff = self.survey.cutoff
+        span = Span(stamp(start or cutoff - FIRST_EDITION_REACH), stamp(cutoff) if start else LAST)
+        # Only the index, so that what the survey has read is not read again.
+        dated = self.home.table.lookup("timeline", f"{self.niche}#{Material.shelf}", span)
+        others = self.home.rows(Material, self.niche).get_many(set(dated) - self.survey.events.keys())
+        return sum(bool(each.analysis and each.analysis.filtered) for each in others.values())
 
     def _take(self, page: list[Material]) -> None:
         news = [each for each in page if self._admits(each)]

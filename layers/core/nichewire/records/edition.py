@@ -88,6 +88,15 @@ class Correction(Record):
     title: str = ""  # of the entry as it now stands; empty for a withdrawal
 
 
+class Unedited(Record):
+    """A report's own words, where an edition was made with an editor's."""
+
+    title: str
+    summary: str
+    category: str
+    by_model: bool
+
+
 class Edition(Document):
     niche: str
     kind: Kind
@@ -108,6 +117,7 @@ class Edition(Document):
     counts: Counts = Counts()
     corrections: tuple[Correction, ...] = ()  # added on reading, from an editor's later decisions
     private: tuple[str, ...] = ()  # materials that it may show only while the niche is private
+    unedited: dict[str, Unedited] = {}  # by material; shown only if the edit is undone
 
     @property
     def id(self) -> str:
