@@ -2,7 +2,7 @@ title: Search Briefing
 language: en                  # of the site and of what is written
 timezone: UTC
 editions:
-  daily: ["08:00"]            # one time or several
+  daily: "08:00"              # one time or a list; remove this line for a weekly with no daily
   weekly: "mon 10:00"         # remove this line for none; monthly is like "1 10:30"
   sections:                   # in the order of the page; a cap is the most entries that one may take
     - {name: Updates}

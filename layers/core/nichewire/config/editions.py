@@ -1,7 +1,7 @@
 """The settings of editions: when they come out, and how much they hold."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
@@ -55,6 +55,10 @@ def _monthly(text: str) -> str:
     return f"{int(match[1])} {clock_time(match[2]):%H:%M}"
 
 
+SEVERAL = BeforeValidator(_several, json_schema_input_type=str | list[str] | Literal[False])
+UNLESS_OFF = BeforeValidator(_unless_off, json_schema_input_type=str | Literal[False] | None)
+
+
 class SectionPlan(Settings):
     name: Text
     categories: Words = ()
@@ -64,13 +68,13 @@ class SectionPlan(Settings):
 
 
 class Editions(Settings):
-    daily: Annotated[tuple[ClockTime, ...], BeforeValidator(_several), Field(max_length=24)] = ("08:00",)
-    """A time or several. A schedule that names only a weekly or a monthly has no daily."""
-    days: Annotated[tuple[Text, ...], BeforeValidator(_several), AfterValidator(_days)] = DAYS
+    daily: Annotated[tuple[ClockTime, ...], Field(max_length=24), SEVERAL] = ("08:00",)
+    """A time, several, or `off`. A schedule that names only a weekly or a monthly has no daily."""
+    days: Annotated[tuple[Text, ...], SEVERAL, AfterValidator(_days)] = DAYS
     """The days that have a daily: `weekdays`, `mon-sat`, or a list."""
-    weekly: Annotated[Annotated[str, AfterValidator(_weekly)] | None, BeforeValidator(_unless_off)] = None
+    weekly: Annotated[Annotated[str, AfterValidator(_weekly)] | None, UNLESS_OFF] = None
     """A weekday and a time, like "mon 10:00"."""
-    monthly: Annotated[Annotated[str, AfterValidator(_monthly)] | None, BeforeValidator(_unless_off)] = None
+    monthly: Annotated[Annotated[str, AfterValidator(_monthly)] | None, UNLESS_OFF] = None
     """A day of the month and a time, like "1 10:30"."""
     entries: int = Field(default=12, ge=1, le=200)
     """Full entries in a daily, with the lead and the highlights among them."""
