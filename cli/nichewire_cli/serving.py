@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,17 @@ class _Files(SimpleHTTPRequestHandler):
     def guess_type(self, path: Any) -> str:
         kind = super().guess_type(path)
         return f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
+
+    def list_directory(self, path: Any) -> None:
+        self.send_error(HTTPStatus.NOT_FOUND)
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        page = Path(self.directory, "404.html")
+        if code == HTTPStatus.NOT_FOUND and page.is_file():
+            # Of two bases the first counts, so the links stay on this server even if the site has an address.
+            text = page.read_text("utf-8").replace("<head>", '<head>\n<base href="/">', 1)
+            self.error_message_format = text.replace("%", "%%")
+        super().send_error(code, message, explain)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Requests are not worth a line each."""

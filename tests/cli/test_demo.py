@@ -51,6 +51,17 @@ def test_the_demo_has_a_full_edition_for_today_and_an_archive(played):
     assert len(api(played, "hot.json")["events"]) >= 5
 
 
+def test_the_demo_shows_sections_and_a_follow_up_that_links_to_its_earlier_entry(played):
+    today = api(played, "daily/2027-01-05.json")
+    (entry,) = [each for each in today["entries"] if each["follows"]]
+    story = (played / f"site/demo/story/{entry['story']}/index.html").read_text("utf-8")
+
+    assert len(today["sections"]) == 2
+    assert "cleared to fly" in entry["title"] and "grounds" in entry["follows"]["title"]
+    assert entry["follows"]["edition"] == "daily/2027-01-03"
+    assert f'<b>Latest</b> <a href="#e-{entry["event"]}"' in story and f'id="e-{entry["event"]}"' in story
+
+
 @pytest.mark.parametrize("word", ["Petrel", "青鸾二号", "Стриж"])
 def test_reports_of_one_event_are_one_entry_in_each_language(played, word):
     (entry,) = [each for each in api(played, "daily/2027-01-05.json")["entries"] if word in each["title"]]

@@ -38,7 +38,7 @@ def niche_yaml(cutoff: datetime, address: str | None) -> str:
     niche = _bundled("niche.yaml")
     clock = f"{cutoff:%H:%M}"
     niche["timezone"] = str(cutoff.tzinfo)
-    niche["editions"] = {"daily": clock, "weekly": f"{WEEKDAYS[cutoff.weekday()]} {clock}"}
+    niche["editions"] |= {"daily": clock, "weekly": f"{WEEKDAYS[cutoff.weekday()]} {clock}"}
     for source in niche["sources"]:
         source["url"] = f"{address or 'https://feeds.example/'}{source['id']}.json"
         source["enabled"] = address is not None

@@ -19,7 +19,7 @@ DEMO = "demo"
 CONFIG = f"{ROOT}{DEMO}/niche.yaml"
 INNER_HOME = "demo-home"
 NICHE_FOLDERS = ("site", "text", "editions", "snapshots", "cache/*")
-LISTS_OF_NICHES = ("index.html", "llms.txt", "robots.txt", "sitemap.xml")  # at the site's root
+LISTS_OF_NICHES = ("index.html", "404.html", "llms.txt", "robots.txt", "sitemap.xml")  # at the site's root
 
 
 def write_config(folder: Path, text: str) -> None:

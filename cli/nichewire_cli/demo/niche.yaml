@@ -10,6 +10,10 @@ about: |
   To start a niche of your own, run `nichewire init NAME --from ai`, or give `--opml FILE` or `--url URL`.
 language: en
 fetch_articles: false
+editions:
+  sections:
+    - {name: Business}
+    - {name: Flight and policy, categories: [Rockets, Spacecraft, Policy]}
 sources:
   - {id: halcyra, name: Halcyra Launch, tier: official, owner: halcyra, language: en}
   - {id: orvane, name: Orvane Aerospace, tier: official, owner: orvane, language: en}

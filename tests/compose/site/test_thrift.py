@@ -89,6 +89,7 @@ def test_lists_past_their_allowance_wait_and_idle_ticks_catch_up_two_files_at_a_
     stock(room)
     room.feed("Late", tier="official")
     room.run()
+    puts = watch(room)  # as on S3, the site is now no folder
     monkeypatch.setattr(updating, "LIST_FILES", Allowance(MINUTE, saved=0))
     room.feed("Late", later_item(room, "Ferry crews vote on a strike"))
     room.run(hours=7)
@@ -96,13 +97,27 @@ def test_lists_past_their_allowance_wait_and_idle_ticks_catch_up_two_files_at_a_
     assert dead_links(room) == []
 
     monkeypatch.undo()
-    puts = watch(room)
     for _ in range(3):
         puts.clear()
         room.run(minutes=5)
         assert 1 <= len(puts) <= 2
 
     assert sum("category/" in place for place in mentions(room, "crews vote")) == 3
+
+
+def test_a_site_in_a_folder_has_no_allowance_so_a_run_leaves_feeds_and_search_up_to_date(room, monkeypatch):
+    stock(room)
+    room.feed("Late", tier="official")
+    room.run()
+    for name in ("LIST_FILES", "INDEXING"):
+        monkeypatch.setattr(updating, name, Allowance(MINUTE, saved=0))
+
+    room.feed("Late", later_item(room, "Ferry crews vote on a strike"))
+    room.run(hours=7)
+
+    places = mentions(room, "crews vote")
+    assert sum("category/" in place for place in places) == 3
+    assert "news/selected/feed.xml" in places and any("pf_fragment" in place for place in places)
 
 
 def test_files_have_their_content_type_and_only_assets_are_cached_for_ever(room):

@@ -104,7 +104,7 @@ class Messages:
         return self("title_line", title=edition.title, edition=self.edition_name(edition))
 
     def counts(self, edition: Edition) -> str:
-        """`Chosen from 212 reports by 31 sources.`"""
+        """`Chosen from 212 reports, after reading 31 sources.`"""
         return self(
             "chosen_from",
             reports=self("from_reports", count=edition.counts.materials),

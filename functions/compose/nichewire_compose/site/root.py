@@ -11,6 +11,8 @@ from nichewire_compose.site.press import render
 from nichewire_compose.site.theme import plain_theme
 from nichewire_compose.site.writing import Writer
 
+ROOT_FILES = ("index.html", "404.html", "llms.txt", "robots.txt")
+
 
 def write_root(home: Home, newer_months: Mapping[str, Sequence[str]] = {}) -> int:
     """`newer_months` are a niche's months with a sitemap, where its `Seen` row does not have them yet."""
@@ -19,7 +21,7 @@ def write_root(home: Home, newer_months: Mapping[str, Sequence[str]] = {}) -> in
         each for each in live_niches(home) if not each.private and home.site.get(f"{each.name}/index.html")
     ]
     if not niches:
-        writer.remove(["index.html", "llms.txt", "robots.txt", "sitemap.xml"])
+        writer.remove([*ROOT_FILES, "sitemap.xml"])
         return 0
     sitemaps = []
     for niche in niches:
@@ -32,7 +34,7 @@ def write_root(home: Home, newer_months: Mapping[str, Sequence[str]] = {}) -> in
     values = {"niches": niches, "address": address, "say": messages_for(niches[0]), "theme": plain_theme()}
     writer.write(plain_theme().files)
     writer.write(
-        {name: render(f"root/{name}", **values) for name in ("index.html", "llms.txt", "robots.txt")}
+        {name: render(f"root/{name}", **values) for name in ROOT_FILES}
         | ({"sitemap.xml": render("root/sitemap.xml", sitemaps=sitemaps)} if sitemaps else {})
     )
     return writer.written

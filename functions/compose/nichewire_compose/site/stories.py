@@ -8,8 +8,9 @@ from nichewire.home import Home
 from nichewire.records.base import Record, Time
 from nichewire.records.decision import Rulings
 from nichewire.records.edition import Entry, Link, StoryOverview
-from nichewire.records.event import Heat
-from nichewire.storage.events import Reported, load_events, resolve_events
+from nichewire.records.event import Event, Heat
+from nichewire.records.material import Material
+from nichewire.storage.events import Reported, resolve_events
 from nichewire_compose.editions.entries import entry_for, reports
 from nichewire_compose.site.addresses import with_web_links
 from nichewire_compose.site.memory import Card, Findable
@@ -83,13 +84,27 @@ class Loaded:
 
 def load_stories(home: Home, niche: Niche, ids: Collection[str], standing: Rulings) -> list[Loaded]:
     """The stories that these events belong to today. One whose materials have expired is left out."""
-    asked = resolve_events(home, niche.name, ids)
-    firsts = resolve_events(home, niche.name, {event.story for event in asked.values()})
+    known: dict[str, Event] = {}
+
+    def resolved(keys: Collection[str]) -> dict[str, Event]:
+        """Most stories are one event, which is then read once."""
+        known.update(resolve_events(home, niche.name, set(keys) - known.keys()))
+        return {key: known[key] for key in keys if key in known}
+
+    asked = resolved(ids)
+    firsts = resolved({event.story for event in asked.values()})
     members = {first.id: {first.id, *first.developments} for first in firsts.values()}
     for key, event in asked.items():
         if first := firsts.get(event.story):
             members[first.id] |= {key, event.id}
-    events = load_events(home, niche.name, {key for keys in members.values() for key in keys})
+    wanted = resolved({key for keys in members.values() for key in keys})
+    found = home.rows(Material, niche.name).get_many(
+        {key for each in wanted.values() for key in each.members}
+    )
+    events = {
+        key: Reported(event, tuple(found[member] for member in event.members if member in found))
+        for key, event in wanted.items()
+    }
     overviews = home.rows(StoryOverview, niche.name).get_many(members)
     return [
         _story(story, {key: events[key] for key in keys if key in events}, overviews.get(story), standing)

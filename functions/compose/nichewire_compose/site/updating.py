@@ -1,8 +1,8 @@
 """One update of a niche's site: editions and stories first, then the lists and indexes that link to them.
 
-Every write to S3 is paid for, so what changes often and is read seldom has an allowance. A niche that is
-updated now and then never uses it up. A busy one gets a steady rate. An edition, an editor's decision or a
-change of config brings everything up to date regardless.
+Every write to S3 is paid for, so there what changes often and is read seldom has an allowance. A niche that
+is updated now and then never uses it up. A busy one gets a steady rate. An edition, an editor's decision or a
+change of config brings everything up to date regardless, and a site in a folder is always up to date.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
+from nichewire.storage.folder import FolderBucket
 from nichewire_compose.editions.showing import editions_touched
 from nichewire_compose.site import ranking, standing_pages
 from nichewire_compose.site.changes import Changes
@@ -73,11 +74,12 @@ def bring_up_to_date(home: Home, niche: Niche, memory: Memory, changes: Changes,
     if urgent:
         write_archive(press, memory.notices.keys() if restyled else editions)
         standing_pages.write_sources(press)
-    _write_lists(press, before, news=news, urgent=urgent, everything=restyled or decided)
+    at_once = urgent or isinstance(home.site, FolderBucket)
+    _write_lists(press, before, news=news, urgent=at_once, everything=restyled or decided)
     if restyled:
         standing_pages.write_search_page(press)
     write_front(press)
-    memory.index_at_once |= urgent
+    memory.index_at_once |= at_once
     if memory.unindexed and (memory.index_at_once or (news and _may_index(press))):
         update_search(press)
         standing_pages.write_search_page(press)
