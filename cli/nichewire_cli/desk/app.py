@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import Flask, Response, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -81,10 +82,8 @@ def _furnish(app: Flask, desk: Desk) -> None:
 
     def here(**changes: object) -> str:
         """This page's address, with some of its query changed."""
-        query: dict[str, Any] = {
-            key: value for key, value in (request.args.to_dict() | changes).items() if value
-        }
-        return url_for(request.endpoint or "", **{key: query[key] for key in query if key[0] != "_"})
+        query = request.args.to_dict() | changes
+        return "?" + urlencode({key: value for key, value in query.items() if value})
 
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True

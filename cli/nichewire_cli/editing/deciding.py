@@ -200,4 +200,7 @@ def _append(home: Home, niche: str, decision: Decision) -> Decision:
 
 
 def _analyze_again(home: Home, niche: str, key: str) -> None:
-    home.rows(Material, niche).update(key, lambda old: old and old.but(waits_for="analyze", parked=None))
+    def sent_back(old: Material | None) -> Material | None:
+        return old and old.but(waits_for="read" if old.waits_for == "read" else "analyze", parked=None)
+
+    home.rows(Material, niche).update(key, sent_back)

@@ -146,6 +146,17 @@ def test_later_merges_splits_and_sightings_do_not_reach_back(room):
     assert replayed(room)[1]["drift"] == 0
 
 
+def test_a_niche_whose_sources_have_since_been_switched_off_replays_as_it_was(room):
+    first_morning(room)
+    for name in room.sources:
+        room.source(name, enabled=False)
+    room.run(minutes=5)
+
+    editions, total = replayed(room)
+
+    assert (list(editions), total["drift"]) == (["daily/2027-01-04"], 0)
+
+
 def test_a_changed_prompt_states_its_calls_and_only_spend_makes_them(room, web, tmp_path):
     model = ScriptedEditor(web, usual=55)
     steps = dict.fromkeys(("prefilter", "score", "write"), "editor")

@@ -72,8 +72,11 @@ class Run:
 
     def play(self, show: Callable[[str], None]) -> dict[str, Edition]:
         name, real = self._niche.name, {each.id: each for each in self._history.listings}
-        # An overview changes no entry, so none is asked for.
-        composing = self._niche.model_copy(update={"paused": ("models",), "approval": False})
+        # An overview changes no entry, so none is asked for. Sources that are off today were read then.
+        sources = tuple(each.model_copy(update={"enabled": True}) for each in self._niche.sources)
+        composing = self._niche.model_copy(
+            update={"paused": ("models",), "approval": False, "sources": sources}
+        )
         listings = self.home.rows(Listing, name)
         self._set_the_stage()
         for moment, decided in self._publications():
