@@ -50,7 +50,7 @@ from nichewire_infra.shipped import SHIPPED
 END = datetime(2027, 1, 4, 7, tzinfo=UTC)  # an hour before a cut-off, when most items wait
 PER_DAY, SOURCES, LIVED_DAYS, TICKS_A_DAY = 1000, 235, 21, 4
 PAGES = ["", "?pane=latest", "?pane=draft&trigger=release&score=20", "?view=stopped", "?view=copies"]
-PAGES += ["?view=cases&pane=draft", "?view=trash", "?day=2026-11-01", "scoring?days=90", "analytics?days=90"]
+PAGES += ["?view=cases", "?view=trash", "?day=2026-11-01", "scoring?days=90", "analytics?days=90"]
 PAGES += ["sources?days=90", "tuning", "decisions", "attention", "why?item=https://unknown.example/1"]
 
 
@@ -177,7 +177,7 @@ def replay_figures(home: Home, niche: Niche) -> dict[str, object]:
     for name, changed in changes.items():
         wall, cpu = timed(lambda changed=changed: outcomes.append(replay(home, niche, changed)))
         figures |= {f"replay_{name}_s": wall, f"replay_{name}_cpu_s": cpu}
-        figures[f"replay_{name}_differences"] = sum(map(len, outcomes[-1].editions.values()))
+        figures[f"replay_{name}_changes"] = sum(map(len, outcomes[-1].editions.values()))
     slowest = max(figures[f"replay_{name}_s"] for name in changes)
     return {"replay_s": slowest, "replay_drift": outcomes[0].drift, **figures}
 

@@ -50,7 +50,9 @@ def board() -> str:
     last = last_of_the_news(latest_listings(home, niche.name))
     # On the morning of an edition the editor checks it, and later in the day the next one.
     fresh = last and home.now().astimezone(niche.zone).date() == last.published.astimezone(niche.zone).date()
-    pane = asked.get("pane") or ("latest" if fresh or view != "candidates" else "draft")
+    # The draft is made of today's items, so it stands only beside the list that has read those already.
+    todays = view == "candidates" and not sieve.day
+    pane = (asked.get("pane") or ("latest" if fresh else "draft")) if todays else "latest"
     latest = last and pane == "latest" and shown_edition(home, niche.name, last.id, this.standing)
     return render_template(
         "board.html",
