@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import unquote, urlsplit
@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from nichewire.config.sources import Source
 from nichewire.net.links import normalise, web_link
 from nichewire.text.sentences import width
+from nichewire_collect.dates import SPELLED_DATE
 from nichewire_collect.entries import refuse_too_many
 from nichewire_collect.markup import Element, element_text, one_line
 from nichewire_collect.participants import site
@@ -29,10 +30,15 @@ STANDING_PAGE = re.compile(
 )
 NUMBERED = re.compile(r"\d{4}")  # a year or an id
 WORDY = re.compile(r"[^\W_]+(?:[-_][^\W_]+){2}")
-FURNITURE = re.compile(r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|footer|breadcrumbs?|pagination)(?:$|\s)")
+# A class like "has-menu" is that of a wrapper around the whole page.
+FURNITURE = re.compile(
+    r"(?:^|\s)(?!(?:has|with|no)[_-])(?:\S*[_-])?"
+    r"(?:nav|navbar|navigation|menu|footer|breadcrumbs?|pagination)(?:$|\s)"
+)
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 HEADLINE_WIDTH = 20  # "Terms of Service" is narrower
 CARD_DEPTH = 5
+STOCK_PHRASE = 3  # words that lead to so many addresses, like "Continue reading", are no headline
 
 
 @dataclass(frozen=True)
@@ -69,8 +75,19 @@ def headline(element: Element) -> str:
     named = (each for each in element.iterdescendants() if re.search("title|headline", each.get("class", "")))
     inner = next(element.iter(*HEADINGS), next(named, element))
     lines = element_text(inner).splitlines() or element_text(element).splitlines()
-    first = next((line for line in lines if width(line) >= HEADLINE_WIDTH), max(lines, key=len, default=""))
-    return one_line(first or element.get("title") or element.get("aria-label") or "").lstrip("•·»› ")
+    long = (line for line in lines if width(SPELLED_DATE.sub("", line)) >= HEADLINE_WIDTH)
+    first, whole = next(long, max(lines, key=len, default="")), element.get("title", "")
+    if not first or (first.endswith(("...", "…")) and whole.startswith(first.rstrip(".… "))):
+        first = whole or element.get("aria-label", "")
+    return one_line(first).lstrip("•·»› ")
+
+
+def written_date(card: Element) -> str:
+    """As marked up, or else a line that is nothing but a date."""
+    if times := card.xpath("descendant-or-self::*[self::time or @datetime]"):
+        return str(times[0].get("datetime") or element_text(times[0]))
+    lines = (one_line(str(text)).strip("·•|-–—[]() ") for text in card.itertext())
+    return next(filter(SPELLED_DATE.fullmatch, lines), "")
 
 
 def article_links(page: Element, trusted: Sequence[str] = ()) -> list[Link]:
@@ -124,7 +141,7 @@ def _could_be_short_title(link: Link) -> bool:
 
 
 def _is_dated(link: Link) -> bool:
-    return link.card.find(".//time") is not None
+    return bool(written_date(link.card))
 
 
 def _links(page: Element) -> Iterator[Link]:
@@ -143,7 +160,7 @@ def _links(page: Element) -> Iterator[Link]:
         ):
             anchors.setdefault(normalise(url), []).append(anchor)
             urls[anchor] = url
-    titles = {anchor: headline(anchor) for anchor in urls}
+    titles = _titles(anchors.values())
     # How many headlines' addresses each element holds, to find where one card ends.
     crowd = Counter(
         parent
@@ -162,6 +179,23 @@ def _links(page: Element) -> Iterator[Link]:
         heading = None if counted else next(card.iter(*HEADINGS), None)  # beside a picture or "Read more"
         if title := titles[best] if heading is None else headline(heading):
             yield Link(urls[best], title, _is_headed(best) or heading is not None, card)
+
+
+def _titles(groups: Collection[list[Element]]) -> dict[Element, str]:
+    """What each anchor says. Those of a group lead to one address."""
+    titles = {anchor: headline(_covered_by(anchor)) for group in groups for anchor in group}
+    uses = Counter(title for group in groups for title in {titles[anchor] for anchor in group})
+    return {
+        anchor: title if uses[title] < STOCK_PHRASE or _is_headed(anchor) else ""
+        for anchor, title in titles.items()
+    }
+
+
+def _covered_by(anchor: Element) -> Element:
+    """An empty link is stretched over the card that it stands in."""
+    parent = anchor.getparent()
+    is_empty = not (len(anchor) or headline(anchor))
+    return parent if is_empty and parent is not None and len(parent.findall("a")) == 1 else anchor
 
 
 def _card(anchor: Element, crowd: Counter[Element], headlines: int) -> Element:

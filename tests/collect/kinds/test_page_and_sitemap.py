@@ -150,3 +150,21 @@ def test_an_article_may_be_filed_under_a_folder_of_lists(room, web, at, link):
     page = card(link, "A new turbine starts to turn") + card("/topics/wind-and-tide", "All on wind and tide")
     rows = room.command("--json", "preview", web.serve(at, page), "--kind", "page").rows
     assert [(row["url"], row["published"]) for row in rows] == [(web.url + link, "2027-01-03T00:00:00Z")]
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        '<div class="has-menu"><p><span>{date}</span> <a href="{link}">{title}</a></p></div>',
+        '<p><a href="{link}" title="{title}">Harbour plan goes to...</a><span>[{date}]</span></p>',
+        '<div><a href="{link}"></a><div>Product</div><div>{title}</div><div>{date}</div></div>',
+        '<a href="{link}"><div><span>Announcements</span><span>{date}</span></div><span>{title}</span></a>',
+        '<article><h2>{title}</h2><p>{date}</p><a href="{link}">Continue reading this article</a></article>',
+    ],
+)
+def test_each_layout_of_a_card_gives_its_headline_and_date(room, card):
+    names = {name: f"Harbour plan goes to a vote in {name}" for name in ("Ayr", "Looe", "Wick")}
+    page = "".join(card.format(link=f"/news/{key}", title=names[key], date="Jan 3, 2027") for key in names)
+    rows = preview(room, page, "--kind", "page").rows
+    assert [row["title"] for row in rows] == list(names.values())
+    assert {row["published"] for row in rows} == {"2027-01-03T00:00:00Z"}

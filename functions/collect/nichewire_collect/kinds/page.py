@@ -7,8 +7,7 @@ from nichewire.config.sources import Selectors
 from nichewire.errors import Refusal
 from nichewire.net.fetch import Reply
 from nichewire.net.links import web_link
-from nichewire_collect.article_links import article_links, headline, is_wanted
-from nichewire_collect.dates import SPELLED_DATE
+from nichewire_collect.article_links import article_links, headline, is_wanted, written_date
 from nichewire_collect.documents import html_page, unexpected
 from nichewire_collect.entries import Entry, refuse_too_many
 from nichewire_collect.markup import Element, element_text, one_line
@@ -31,7 +30,7 @@ def read(visit: Visit) -> list[Entry]:
     else:
         links = article_links(page, trusted=source.include)
         entries = [
-            Entry(each.url, each.title, published=visit.dates.read(_time(each.card))) for each in links
+            Entry(each.url, each.title, published=visit.dates.read(written_date(each.card))) for each in links
         ]
         cause = "No article links were found. Give selectors or, if scripts build the page, set jina: true."
     if not entries:
@@ -62,17 +61,11 @@ def _selected(visit: Visit, item: Element, selectors: Selectors, base: str) -> E
         link=web_link(anchor.get("href", ""), base),
         title=headline(anchor) or headline(item) if title is None else one_line(element_text(title)),
         text="" if text is None else element_text(text),
-        published=visit.dates.read(_time(item) if date is None else _time(date) or element_text(date)),
+        published=visit.dates.read(
+            written_date(item) if date is None else written_date(date) or element_text(date)
+        ),
     )
 
 
 def _anchors(element: Element) -> list[Element]:
     return [*element.iterancestors("a"), *element.cssselect("a[href]")]
-
-
-def _time(element: Element) -> str:
-    """As marked up, or else a line that is nothing but a date."""
-    if times := element.cssselect("time, [datetime]"):
-        return times[0].get("datetime") or element_text(times[0])
-    lines = (one_line(str(text)).strip("·•|-–—[]() ") for text in element.itertext())
-    return next(filter(SPELLED_DATE.fullmatch, lines), "")
