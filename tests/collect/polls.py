@@ -16,11 +16,19 @@ PROSE = (
 
 def poll(room, **later):
     """Returns the materials, oldest first."""
+    tick(room, **later)
+    collect(room)
+    return room.materials()
+
+
+def tick(room, **later):
     room.now += timedelta(**later)
     handle_tick({}, room.home)
     assert live_niche(room.home, "news"), alerts(room)
+
+
+def collect(room):
     handle({"Records": [{"body": each.body} for each in room.home.queues["collect"].receive()]}, room.home)
-    return room.materials()
 
 
 def titles(room, **later):

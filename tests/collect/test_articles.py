@@ -150,3 +150,8 @@ def test_a_feed_that_dates_a_held_item_releases_it(room, web):
     room.feed("B", item("Dredging", f"{web.url}/news/channel-to-be-dredged"))
     [material] = poll(room, minutes=5)
     assert (material.state, material.waits_for) == ("waiting", "analyze")
+
+
+def test_an_entry_that_is_only_a_link_takes_its_pages_title(room, web):
+    room.feed("A", item("", web.serve("/1", article())))
+    assert poll(room)[0].title == "Channel to be dredged"

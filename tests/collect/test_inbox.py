@@ -21,9 +21,9 @@ def only_pushed(room):
     room.source("Wire", kind="push", tier="official")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_push_reports_bad_lines_by_number_and_takes_the_good(room, tmp_path, encoding):
-    (tmp_path / "in.jsonl").write_bytes("\r\n".join(LINES).encode(encoding))
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\n")])
+def test_push_reports_bad_lines_by_number_and_takes_the_good(room, tmp_path, encoding, end):
+    (tmp_path / "in.jsonl").write_bytes(end.join(LINES).encode(encoding))
     ran = room.command("--json", "push", "news", tmp_path / "in.jsonl")
     assert (ran.code, [row["line"] for row in ran.rows[:-1]]) == (1, [2, 4, 5, 7])
     found = {(each.title, each.origin.name, each.origin.tier) for each in room.materials()}

@@ -6,7 +6,7 @@ import pytest
 
 from nichewire.clock import DAY, HOUR, MINUTE
 from nichewire.local import local_home
-from tests.collect.polls import alerts, asked, poll, state, titles
+from tests.collect.polls import alerts, asked, collect, poll, state, tick, titles
 from tests.fakes.web import Page, Web
 from tests.newsroom import MONDAY, item, rss
 
@@ -200,10 +200,10 @@ def test_a_source_is_not_asked_before_it_is_due_unless_it_was_edited(room, web):
 def test_an_unchanged_body_reads_no_material(room, monkeypatch):
     serve(room, ONE)
     poll(room)
+    tick(room, hours=3)
     read, get = [], room.home.table.get
     monkeypatch.setattr(room.home.table, "get", lambda part, keys: read.append(part) or get(part, keys))
-    monkeypatch.setattr(room, "materials", list)
-    poll(room, hours=3)
+    collect(room)
     assert state(room).last_good_poll == room.now
     assert not {"news#material", "news#entries"} & set(read)
 

@@ -15,6 +15,7 @@ from nichewire_collect.markup import Element, printable
 
 # With its declarations disarmed an entity is unknown to every parser, so none can expand or name a file.
 ENTITY_DECLARATION = re.compile(rb"<!ENTITY", re.IGNORECASE)
+BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset) ?= ?["']?([\w-]+)""", re.IGNORECASE)
 # Documents under these names are written in their supersets, as browsers assume.
 SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "euc-kr": "cp949", "shift_jis": "cp932"}
@@ -64,6 +65,11 @@ def xml_bytes(reply: Reply) -> bytes:
     with suppress(UnicodeError):  # UTF-8 that was labelled Latin-1, which feedparser mends only as it parses
         xml = xml.decode().encode("latin-1").decode().encode()
     return ENTITY_DECLARATION.sub(b"<!UNREAD", xml)
+
+
+def escape_ampersands(xml: bytes) -> bytes:
+    """The commonest fault in XML. Left in, it makes a lenient parser read "?a=1&copy=2" as a sign."""
+    return BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", xml)
 
 
 def xml_tree(xml: bytes, *, recover: bool = False) -> Element | None:

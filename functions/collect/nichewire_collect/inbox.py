@@ -1,6 +1,7 @@
 """Takes in pushed JSON Lines. A bad line is reported by its number, and the good ones go in."""
 
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -25,6 +26,7 @@ from nichewire_collect.reading import finished
 from nichewire_collect.rhythm import with_latest
 from nichewire_collect.storing import store_entries
 
+LINE_END = re.compile(r"\r\n?|\n")
 MAX_LINES = 50_000
 LINES_IN_ALERT = 10
 
@@ -38,7 +40,7 @@ class Pushed:
 
 def take_lines(home: Home, niche: Niche, body: bytes, *, waited: bool = False) -> Pushed:
     """Lines that `waited` in the inbox are news back to the niche's last good poll, as a feed's would be."""
-    if len(body) > MAX_BYTES or body.count(b"\n") > MAX_LINES:
+    if len(body) > MAX_BYTES or max(body.count(b"\n"), body.count(b"\r")) > MAX_LINES:
         raise Refusal(f"The file has more than {MAX_BYTES // 1_000_000} MB or {MAX_LINES:,} lines. Split it.")
     now, pushed = home.now(), Pushed()
     named = {source.label.casefold(): source for source in niche.sources}
@@ -59,7 +61,7 @@ def take_lines(home: Home, niche: Niche, body: bytes, *, waited: bool = False) -
     encoding = json.detect_encoding(body)
     # A byte that is not UTF-8 is kept as it is, so that its line can be reported.
     errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    for number, line in enumerate(body.decode(encoding, errors).split("\n"), 1):
+    for number, line in enumerate(LINE_END.split(body.decode(encoding, errors)), 1):
         try:
             if line.strip():
                 name, entry = read_line(line, dates_of)

@@ -34,6 +34,7 @@ def finished(entries: Iterable[Entry]) -> list[Entry]:
         replace(
             entry,
             title=clip(entry.title or _opening(entry.text) or entry.link, MAX_TITLE),
+            rough_title=entry.rough_title or not (entry.title or entry.text),
             text=entry.text[:MAX_TEXT],
             published=entry.published and utc(entry.published),
             language=one_line(entry.language)[:12],

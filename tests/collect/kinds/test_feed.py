@@ -135,3 +135,24 @@ def test_one_bad_byte_costs_only_itself_and_makes_no_revision(room, web, encodin
 )
 def test_bytes_outside_the_encoding_leave_the_rest_readable(room, body, options, title):
     assert preview(room, body, *options).rows[0]["title"] == title
+
+
+@pytest.mark.parametrize(
+    ("body", "links"),
+    [
+        (
+            rss("<item><link>https://a.example/?a=1&copy=2</link>&nbsp;</item>"),
+            ["https://a.example/?a=1&copy=2"],
+        ),
+        (rss("&<item><link><![CDATA[https://a.example/?a&b]]></link></item>"), ["https://a.example/?a&b"]),
+        (rss(item("A", "www.a.example/1")), ["https://www.a.example/1"]),
+        (
+            f"<rss><channel>{item('A', 'https://a.example/1')}<item><title>B</title><li",
+            ["https://a.example/1"],
+        ),
+        (rss().replace("Feed", "Salt & vinegar"), []),
+    ],
+)
+def test_a_careless_or_cut_feed_gives_only_right_links(room, body, links):
+    ran = preview(room, body)
+    assert (ran.code, [row["url"] for row in ran.rows]) == (0, links)

@@ -7,7 +7,14 @@ from typing import Any
 from nichewire.errors import Refusal
 from nichewire.net.fetch import Reply
 from nichewire.net.links import web_link
-from nichewire_collect.documents import json_text, json_value, unexpected, xml_bytes, xml_tree
+from nichewire_collect.documents import (
+    escape_ampersands,
+    json_text,
+    json_value,
+    unexpected,
+    xml_bytes,
+    xml_tree,
+)
 from nichewire_collect.entries import Entry, refuse_too_many
 from nichewire_collect.kinds.feed_xml import Feed, Written, written_feed
 from nichewire_collect.markup import html_text, plain_text, title_text
@@ -51,7 +58,8 @@ def _parse(reply: Reply) -> Feed:
         return _json_feed(json_value(reply))
     xml = xml_bytes(reply)
     refuse_too_many(len(ENTRY_START.findall(xml)))
-    root = xml_tree(xml)
+    if (root := xml_tree(xml)) is None:
+        root = xml_tree(xml := escape_ampersands(xml))
     if root is not None and (feed := written_feed(root, reply.url)):
         return feed
     if root is None and FEED_START.search(xml, 0, 20_000) and (feed := _mended_feed(xml)):
@@ -63,6 +71,10 @@ def _parse(reply: Reply) -> Feed:
 def _mended_feed(xml: bytes) -> Feed | None:
     import feedparser
 
+    # An entry that was cut off may lack its link, or hold a part of it.
+    last_end = max(xml.rfind(b"</item>"), xml.rfind(b"</entry>"))
+    if last_end > 0 and (cut := ENTRY_START.search(xml, last_end)):
+        xml = xml[: cut.start()]
     # Given bytes or a string, feedparser would try to open them as a path.
     parsed = feedparser.parse(
         BytesIO(xml),

@@ -11,7 +11,7 @@ from nichewire.errors import Refusal
 from nichewire.net.fetch import Reply
 from nichewire.net.links import web_link
 from nichewire_collect.article_links import is_landing_page, is_wanted
-from nichewire_collect.documents import unexpected, xml_bytes, xml_tree
+from nichewire_collect.documents import escape_ampersands, unexpected, xml_bytes, xml_tree
 from nichewire_collect.entries import MAX_ENTRIES, Entry, refuse_too_many
 from nichewire_collect.markup import Element, one_line, title_text
 from nichewire_collect.visit import Visit
@@ -22,7 +22,6 @@ MAX_CHILDREN = 20
 OLD_CHILDREN, OLD_ADDRESSES = 5, 2000
 OF_ARTICLES = re.compile(r"news|post|article|blog|stor(?:y|ies)", re.IGNORECASE)
 OF_LISTS = re.compile(r"(?<![a-z])(?:tags?|categor\w+|authors?|users|taxonom\w+)(?![a-z])", re.IGNORECASE)
-BARE_AMPERSAND = re.compile(rb"&(?!#?\w+;)")
 SHARED_STAMP = 5  # so many pages "changed" in one second were only rebuilt
 
 
@@ -34,7 +33,7 @@ def _entries(visit: Visit, reply: Reply, depth: int) -> list[Entry]:
     xml = xml_bytes(reply)
     root = xml_tree(xml)
     if root is None:
-        root = xml_tree(BARE_AMPERSAND.sub(b"&amp;", xml), recover=True)
+        root = xml_tree(escape_ampersands(xml), recover=True)
     if root is None or not str(root.tag).endswith(("urlset", "sitemapindex")):
         raise unexpected(reply, "This is not a sitemap.")
     refuse_too_many(len(root), MAX_ADDRESSES)

@@ -20,6 +20,7 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 def web_link(link: str, base: str = "") -> str:
     """The absolute http or https form of a link, without tracking or a password, or "" if there is none."""
     link = CONTROL.sub("", link).strip()
+    link = f"https://{link}" if link.startswith("www.") else link
     try:
         parts = urlsplit(link if link.startswith(("https://", "http://")) else urljoin(base, link))
         if not link or parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
