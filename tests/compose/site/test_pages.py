@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from datetime import timedelta
 
 import feedparser
 import jsonschema
@@ -227,6 +228,39 @@ def test_a_slow_niche_shows_its_latest_entries_and_no_empty_hot_list(paper):
     assert "A quiet day" in paper.page("news/daily/2027-01-10/index.html")
     assert 'rel="next"' in paper.page("news/daily/2027-01-04/index.html")
     assert len(feedparser.parse(paper.page("news/feed.xml")).entries) == 1
+
+
+def test_a_new_niche_with_only_old_posts_shows_those_under_their_own_dates_until_there_is_news(room):
+    old = [
+        item(title, f"https://slow.example/{number}", at and room.now - timedelta(days=at))
+        for number, (title, at) in enumerate(
+            [(SALE, 40), (FERRY, 30), ("Harbour dues rise", 50), ("Undated", None)]
+        )
+    ]
+    room.feed("Slow", *old)
+    room.run()
+    decide(room, "drop", "Harbour dues")
+    room.run()
+
+    front = lxml.html.fromstring(room.page("news/index.html"))
+    assert front.xpath("//article//h4/a/text()") == [FERRY, SALE]
+    assert front.xpath("//h3[@class='day']/time/@datetime") == ["2026-12-05", "2026-11-25"]
+    assert room.daily()["quiet"] and dead_links(room) == []
+
+    room.feed("Slow", *old, later_item(room, "Storm closes the north pier"))
+    room.run(hours=23)
+    assert mentions(room, FERRY) == [] and "Storm" in room.page("news/index.html")
+
+
+def test_an_editions_page_links_every_source_of_an_entry(room):
+    addresses = {f"https://paper{number}.example/sale" for number in range(11)}
+    for number, address in enumerate(addresses):
+        room.feed(f"Paper{number}", item(SALE, address))
+    room.run()
+
+    page = lxml.html.fromstring(room.page("news/daily/2027-01-04/index.html"))
+    assert addresses <= set(page.xpath("//article[@class='lead']//a/@href"))
+    assert page.xpath("//details/summary/text()") == ["3 more"]
 
 
 def test_a_draft_is_not_on_the_site_until_it_is_approved(room):

@@ -10,6 +10,7 @@ from nichewire_compose.site.addresses import page, topics_of
 from nichewire_compose.site.api import HotDocument, LatestDocument, hot_events, to_json
 from nichewire_compose.site.feeds import FEED_FILES, card_items, feed
 from nichewire_compose.site.memory import Card, StoryPage
+from nichewire_compose.site.older import older_cards
 from nichewire_compose.site.press import Press
 
 SELECTED_FEEDS = tuple(f"selected/{name}" for name in FEED_FILES)
@@ -98,6 +99,7 @@ def write_front(press: Press) -> None:
         hot=hot,
         signals=signals,
         days=_days(press, ranking.best(cards, press.now, ranking.FRONT_PLACES)),
+        older=[] if cards or featured else _days(press, older_cards(press)),
         categories=[memory.topics[folder] for folder in sorted(categories[:FRONT_CATEGORIES])],
         notices=notices[:RECENT_EDITIONS],
     )
