@@ -32,12 +32,16 @@ class _Files(SimpleHTTPRequestHandler):
         """Requests are not worth a line each."""
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # a search asks for more files at once than the default of 5
+
+
 @contextmanager
 def served(folder: Path, port: int = 0) -> Iterator[str]:
     """Serves a folder until the block ends, and gives its address. Port 0 is any free one."""
     handler = partial(_Files, directory=str(folder))
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), handler)
+        server = _Server(("127.0.0.1", port), handler)
     except OSError as error:
         raise Refusal(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()

@@ -125,6 +125,7 @@ def test_search_works_in_three_languages_whatever_the_sites_own(room, open_page,
         for query, title in queries.items():
             expect(search(page, query)).to_have_text([title])
             expect(search(page, "箭火")).to_have_count(0)
+        page.close()  # before the server, which would cut off a request that is under way
 
 
 def test_search_goes_through_the_months_newest_first_and_leads_to_the_story(site, open_page):

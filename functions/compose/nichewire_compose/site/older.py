@@ -29,4 +29,4 @@ def _is_presentable(material: Material) -> bool:
 def _card(press: Press, material: Material) -> Card | None:
     event = Event(id=material.id, members=(material.id,), first_at=material.at, last_at=material.at)
     entry = entry_for(Reported(event, (material,)), press.standing)
-    return entry and Card(entry=with_web_links(entry), outlets=0, latest=material.at, news=False)
+    return Card(entry=with_web_links(entry), outlets=0, latest=material.at, news=False) if entry else None
