@@ -150,6 +150,7 @@ def test_bytes_outside_the_encoding_leave_the_rest_readable(room, body, options,
             f"<rss><channel>{item('A', 'https://a.example/1')}<item><title>B</title><li",
             ["https://a.example/1"],
         ),
+        ("<rss><channel><item><link>https://a.example/1</link><description>Cut", ["https://a.example/1"]),
         (rss().replace("Feed", "Salt & vinegar"), []),
     ],
 )

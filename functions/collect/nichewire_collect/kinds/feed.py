@@ -23,6 +23,7 @@ from nichewire_collect.visit import Visit
 JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[{\[]")
 FEED_START = re.compile(rb"<(?:\w+:)?(?:rss|feed|RDF|channel)\b", re.IGNORECASE)
 ENTRY_START = re.compile(rb"<(?:item|entry)\b")
+WHOLE_LINK = re.compile(rb"</link>|<link\b[^<>]*/>")
 
 
 class NotAFeed(Refusal):
@@ -71,9 +72,9 @@ def _parse(reply: Reply) -> Feed:
 def _mended_feed(xml: bytes) -> Feed | None:
     import feedparser
 
-    # An entry that was cut off may lack its link, or hold a part of it.
-    last_end = max(xml.rfind(b"</item>"), xml.rfind(b"</entry>"))
-    if last_end > 0 and (cut := ENTRY_START.search(xml, last_end)):
+    # An entry that was cut off before the end of its link would come back later as another item.
+    cut = ENTRY_START.search(xml, max(xml.rfind(b"</item>"), xml.rfind(b"</entry>"), 0))
+    if cut and not WHOLE_LINK.search(xml, cut.start()):
         xml = xml[: cut.start()]
     # Given bytes or a string, feedparser would try to open them as a path.
     parsed = feedparser.parse(
