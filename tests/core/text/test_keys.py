@@ -17,6 +17,8 @@ from nichewire.text.keys import find_key, fold
         ("core update", "The core-update\nis here", True),
         ("gpt-4", "ＧＰＴ－４o", True),
         ("gpt-4", "GPT-45", False),
+        ("gpt-4", "GPT-45 follows GPT-4", True),
+        ("ai", "Aid for AI", True),
         ("c++", "Modern C++ tips", True),
         ("a.b", "axb", False),
     ],
