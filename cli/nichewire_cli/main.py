@@ -8,6 +8,7 @@ import sys
 from nichewire.errors import Refusal
 from nichewire_cli import commands
 from nichewire_cli.app import app
+from nichewire_cli.output import sentence_for
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -18,7 +19,7 @@ def main(arguments: list[str] | None = None) -> None:
     except Exception as error:
         if os.environ.get("NICHEWIRE_TRACEBACK"):
             raise
-        print(_sentence(error), file=sys.stderr)
+        print(sentence_for(error), file=sys.stderr)
         sys.exit(1)
 
 
@@ -29,19 +30,12 @@ def _global_options_first(arguments: list[str]) -> list[str]:
         if argument == "--":
             rest += [argument, *remaining]
         elif argument in ("--home", "--stack"):
-            first += [argument, next(remaining, "")]
+            value = next(remaining, "")
+            if not value or value.startswith("--"):
+                raise Refusal(f"{argument} needs a value after it.")
+            first += [argument, value]
         elif argument == "--json" or argument.startswith(("--home=", "--stack=")):
             first.append(argument)
         else:
             rest.append(argument)
     return first + rest
-
-
-def _sentence(error: Exception) -> str:
-    if isinstance(error, Refusal):
-        return str(error)
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}. Check the path and its permissions."
-    if type(error).__module__.startswith(("botocore", "pynamodb")):
-        return f"AWS refused: {error}. Check your credentials and region (AWS_PROFILE, AWS_DEFAULT_REGION)."
-    return f"{type(error).__name__}: {error}\nTo see where, run again with NICHEWIRE_TRACEBACK=1."

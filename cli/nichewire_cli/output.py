@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from nichewire.clock import stamp
+from nichewire.errors import Refusal
 
 Fields = Mapping[str, object]
 
@@ -51,6 +52,17 @@ class Output:
 
         with Console(stderr=True, markup=False).status("") as status:
             yield status.update
+
+
+def sentence_for(error: Exception) -> str:
+    """A failure's cause and fix."""
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}. Check the path and its permissions."
+    if type(error).__module__.startswith(("botocore", "pynamodb")):
+        return f"AWS refused: {error}. Check your credentials and region (AWS_PROFILE, AWS_DEFAULT_REGION)."
+    return f"{type(error).__name__}: {error}\nTo see where, run again with NICHEWIRE_TRACEBACK=1."
 
 
 def _cell(value: object) -> str:

@@ -55,6 +55,7 @@ def test_run_prints_a_rejected_edit_once(room):
     ("arguments", "fix"),
     [
         (["items", "new"], 'Did you mean "news"?'),
+        (["run", "--home"], "needs a value"),
         (["run", "--now", "tomorrow"], "Write it like"),
         (["--stack", "Nichewire", "run", "--now", NOW], "Leave out --stack"),
         (["--home", "/nonexistent/home", "run"], "nichewire init"),

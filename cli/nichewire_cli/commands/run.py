@@ -5,8 +5,6 @@ import typer
 from nichewire.errors import Refusal
 from nichewire_cli.app import app, target_of
 
-TICK_SECONDS = 300
-
 
 @app.command()
 def run(
@@ -50,23 +48,12 @@ def run(
 @app.command()
 def serve(context: typer.Context, port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> None:
     """Tick every five minutes, and serve the site on loopback."""
-    import signal
-    import threading
-    import time
-
-    from nichewire_cli.passes import run_pass
     from nichewire_cli.serving import served
+    from nichewire_cli.ticker import stopping_on_signal, tick_until
 
-    target, stopping = target_of(context), threading.Event()
+    target = target_of(context)
     target.only_local("serve")
     target.refuse_if_held()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
-    with served(target.folder / "site", port) as address:
+    with stopping_on_signal() as stopping, served(target.folder / "site", port) as address:
         target.output.say(f"Serving {address} until Ctrl-C.", site=address)
-        ticked = None
-        # By the wall clock, which goes on while a laptop sleeps.
-        while not stopping.wait(0.2 if ticked else 0):
-            if ticked != (ticked := time.time() // TICK_SECONDS):
-                for failure in run_pass(target, hurry=False):
-                    target.output.say(failure)
+        tick_until(stopping, target)

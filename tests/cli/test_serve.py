@@ -1,0 +1,72 @@
+import json
+import signal
+import socket
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from nichewire_cli import ticker
+from nichewire_cli.target import Target
+from tests.newsroom import item
+
+
+@pytest.fixture
+def ticking(room, monkeypatch):
+    """Serves through some readings of the wall clock, and gives those at which a pass began."""
+
+    def tick(readings, work=list):
+        readings, passes = list(readings), []
+        monkeypatch.setattr(ticker, "time", lambda: readings[0])
+        monkeypatch.setattr(ticker, "sleep", lambda _: readings.pop(0))
+        monkeypatch.setattr(ticker, "run_pass", lambda *_, hurry: passes.append(readings[0]) or work())
+        ticker.tick_until(lambda: not readings, Target(room.folder, None, json=False))
+        return passes
+
+    return tick
+
+
+def test_a_night_asleep_or_a_clock_set_back_brings_one_pass_at_once(ticking):
+    assert ticking([10, 299, 300, 301, 30_000, 30_001, 26_400, 26_401]) == [10, 300, 30_000, 26_400]
+
+
+def test_a_pass_that_fails_is_reported_and_the_next_still_comes(ticking, capsys):
+    def full_disk():
+        raise OSError(28, "No space left on device", "table.sqlite")
+
+    assert ticking([0, 1, 300], full_disk) == [0, 300]
+    assert capsys.readouterr().out.count("No space left on device") == 2
+
+
+def test_a_busy_port_is_refused_with_the_fix(room):
+    room.feed("Coast")
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        ran = room.command("serve", "--port", busy.getsockname()[1])
+
+    assert (ran.code, "Choose another with --port" in ran.err) == (1, True)
+
+
+def test_a_second_signal_is_left_to_end_the_process():
+    with ticker.stopping_on_signal() as stopping:
+        assert not stopping()
+        signal.raise_signal(signal.SIGINT)
+
+        assert stopping()
+        assert signal.getsignal(signal.SIGINT) == signal.SIG_DFL
+
+
+def test_serve_publishes_and_stops_cleanly_on_a_signal(room):
+    room.feed("Coast", item("Ferry timetable changes", "https://coast.example/1", at=None))
+    command = [sys.executable, "-m", "nichewire_cli", "--home", room.folder, "--json", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            lines = map(json.loads, process.stdout)
+            address = next(lines)["site"]
+            assert next(lines)["polled"] == 1
+            assert httpx.get(f"{address}news/", trust_env=False).status_code == 200
+            assert httpx.get(f"{address}niches/news/niche.yaml", trust_env=False).status_code == 404
+        finally:
+            process.terminate()
+
+    assert process.returncode == 0
