@@ -41,6 +41,7 @@ def build(folder: Path, platform: str = PLATFORM) -> Bundles:
         if name != "core":
             _install(SHIPPED / "layers" / name / "requirements.txt", layer / "python", platform)
     _compile(folder)
+    make_readable(folder)
     for function in FUNCTIONS:
         if bundles.size(function) > MAX_BYTES:
             raise Refusal(f"{function.name} and its layers are larger than the 250 MB that Lambda allows.")
@@ -55,6 +56,12 @@ def copy_own_code(folder: Path) -> Bundles:
     return bundles
 
 
+def make_readable(folder: Path) -> None:
+    """A zip keeps its files' modes, and Lambda runs as a user who does not own them."""
+    for path in folder.rglob("*"):
+        path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
+
+
 def _copy_package(name: str, into: Path) -> None:
     spec = find_spec(name)
     assert spec and spec.origin
@@ -66,7 +73,8 @@ def _install(requirements: Path, into: Path, platform: str) -> None:
     shutil.rmtree(into, ignore_errors=True)
     target = ["--python-version", PYTHON, "--python-platform", platform, "--target", str(into)]
     command = [find_uv_bin(), "pip", "install", "-q", "--only-binary", ":all:", "--no-deps", *target]
-    if subprocess.run([*command, "-r", str(requirements)], check=False).returncode:
+    # Copies, since a change to a linked file's mode would reach into uv's cache.
+    if subprocess.run([*command, "--link-mode", "copy", "-r", str(requirements)], check=False).returncode:
         raise Refusal(f"The layer {requirements.parent.name} could not be built, as shown above.")
     shutil.rmtree(into / "bin", ignore_errors=True)  # scripts that name this machine's Python
 

@@ -54,7 +54,8 @@ class Pipeline(Construct):
             # Telegram and Feishu cannot sign for IAM. The function checks their own secrets first.
             public = self.functions["chat"].add_function_url(auth_type=lambda_.FunctionUrlAuthType.NONE)
             CfnOutput(self, "ChatOutput", key="Chat", value=public.url)
-        # The next tick does all that a missed one would have, so none is retried.
+        # The next tick does all that a missed one would have, so neither EventBridge nor Lambda retries.
+        self.functions["tick"].configure_async_invoke(retry_attempts=0, max_event_age=Duration.minutes(2))
         tick = targets.LambdaFunction(
             self.functions["tick"], retry_attempts=0, max_event_age=Duration.minutes(2)
         )

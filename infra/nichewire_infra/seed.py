@@ -1,15 +1,16 @@
-"""Gives a new stack its first config. It never writes to a bucket that holds any."""
+"""Gives a stack its first config. It never writes to a bucket that holds any."""
 
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from aws_cdk import CustomResource, Duration, RemovalPolicy
+from aws_cdk import CustomResource, Duration, FileSystem, RemovalPolicy
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
+from nichewire_infra.bundles import make_readable
 from nichewire_infra.exceptions import accept, accept_wildcards
 from nichewire_infra.pipeline import RUNTIME
 from nichewire_infra.storage import Storage
@@ -33,6 +34,8 @@ class Seed(Construct):
             shutil.copy(Path(__file__).with_name("seeding.py"), code)
             if niches and niches.is_dir():
                 shutil.copytree(niches, Path(code, "niches"), ignore=shutil.ignore_patterns(".*"))
+            make_readable(Path(code))
+            files_digest = FileSystem.fingerprint(code)
             function = lambda_.Function(
                 self,
                 "Function",
@@ -49,5 +52,6 @@ class Seed(Construct):
             self,
             "Config",
             service_token=function.function_arn,
-            properties={"Bucket": storage.bucket.bucket_name},
+            # CloudFormation calls the function again only when a property has changed.
+            properties={"Bucket": storage.bucket.bucket_name, "Files": files_digest},
         )

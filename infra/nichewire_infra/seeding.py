@@ -11,7 +11,7 @@ import boto3
 def handler(event: dict[str, Any], context: object) -> None:
     outcome = {"Status": "SUCCESS"}
     try:
-        if event["RequestType"] == "Create":
+        if event["RequestType"] != "Delete":
             seed(event["ResourceProperties"]["Bucket"], Path(__file__).parent)
     except Exception as error:  # noqa: BLE001 - CloudFormation waits an hour for a reply that never comes
         outcome = {"Status": "FAILED", "Reason": str(error)[:1000]}

@@ -5,6 +5,7 @@ import pytest
 from cfnlint import api as cfn_lint
 
 from nichewire.storage.dynamo import DynamoTable
+from nichewire_infra.bundles import make_readable
 from nichewire_infra.functions import FUNCTIONS
 from nichewire_infra.site import INDEX_PAGES
 from tests.infra.emulator import synthesised
@@ -45,6 +46,24 @@ def test_a_message_is_handled_alone_and_stays_hidden_just_longer_than_its_functi
         assert queue["VisibilityTimeout"] == function["Timeout"] + 30 <= 270
         assert queue.get("FifoQueue") == dead.get("FifoQueue")
         assert queue.get("FifoQueue", False) != function["Handler"].startswith("nichewire_collect")
+
+
+def test_lambda_does_not_try_a_failed_tick_again(resources):
+    [config] = (each["Properties"] for each in resources("Lambda::EventInvokeConfig").values())
+
+    assert (config["FunctionName"]["Ref"][:12], config["MaximumRetryAttempts"]) == ("PipelineTick", 0)
+
+
+def test_a_file_that_only_its_owner_may_read_is_readable_in_lambda(tmp_path):
+    for name, mode in (("niche.yaml", 0o600), ("pagefind", 0o700)):
+        (tmp_path / name).touch(mode)
+
+    make_readable(tmp_path)
+
+    assert {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()} == {
+        "niche.yaml": 0o644,
+        "pagefind": 0o755,
+    }
 
 
 def test_data_outlives_the_stack_and_no_bucket_is_public(resources):
