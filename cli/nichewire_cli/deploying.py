@@ -1,5 +1,6 @@
 """`nichewire deploy`: synthesises the stack here, and hands it to the CDK's own command."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -8,9 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nichewire.errors import Refusal
-from nichewire_cli.syncing import check_before_sending
+from nichewire_cli.stack import aws_session
+from nichewire_cli.syncing import check_before_sending, remember_agreement
 from nichewire_cli.target import Target
-from nichewire_infra.settings import DEFAULT_STACK, stack_settings
+from nichewire_infra.settings import DEFAULT_STACK, StackSettings, stack_settings
 
 
 def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True, seed: bool = True) -> None:
@@ -22,13 +24,9 @@ def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True, s
     if seed:
         check_before_sending(target)
     target.stack = target.stack or DEFAULT_STACK
-    # Settings are kept, so that an upgrade without them does not take a domain or an alarm away.
-    kept = target.folder / "stacks" / f"{target.stack}.settings"
-    lines = [*(kept.read_text("utf-8").splitlines() if kept.exists() else []), *settings]
-    given = dict(line.partition("=")[::2] for line in lines)
-    chosen = stack_settings(given | {"stack": target.stack, "home": target.folder, "seed": seed})
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    kept.write_text("".join(f"{key}={value}\n" for key, value in given.items()), "utf-8")
+    chosen = _remembered(target, settings, seed=seed)
+    # Left to itself, the CDK prefers AWS_REGION to boto3's choice, and falls back on us-east-1.
+    environment = os.environ | {"AWS_REGION": aws_session().region_name}
 
     from nichewire_infra.app import synthesise
 
@@ -37,13 +35,30 @@ def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True, s
         synthesise(chosen, Path(assembly))
         approval = "broadening" if ask else "never"
         command = [*cdk, "deploy", "--app", assembly, "--require-approval", approval]
-        if subprocess.run(command, stdout=2, check=False).returncode:
+        if subprocess.run(command, stdout=2, env=environment, check=False).returncode:
             raise Refusal(
                 "The deploy failed, as shown above. A new account needs `npx aws-cdk bootstrap` once."
             )
-    address = target.home.site_url
-    target.output.say(
-        f"Deployed. After the next tick, in five minutes at most, the site is {address}", site=address
-    )
+    if seed:
+        remember_agreement(target)
+        address = target.home.site_url
+        text = f"Deployed. After the next tick, in five minutes at most, the site is {address}"
+        target.output.say(text, site=address)
     if not chosen.email:
         target.output.say("Alarms reach nobody yet. Deploy again with --set email=ADDRESS.")
+
+
+def _remembered(target: Target, settings: Sequence[str], *, seed: bool) -> StackSettings:
+    """Settings are kept, so that an upgrade without them does not take a domain or an alarm away."""
+    fixed = {"stack": target.stack, "home": target.folder, "seed": seed}
+    for setting in settings:
+        if "=" not in setting or setting.partition("=")[0] in fixed:
+            known = ", ".join(key for key in StackSettings.model_fields if key not in fixed)
+            raise Refusal(f'"{setting}" is not a stack setting. Write KEY=VALUE, with one of: {known}.')
+    kept = target.folder / "stacks" / f"{target.stack}.settings"
+    lines = [*(kept.read_text("utf-8").splitlines() if kept.exists() else []), *settings]
+    given = dict(line.partition("=")[::2] for line in lines)
+    chosen = stack_settings(given | fixed)
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    kept.write_text("".join(f"{key}={value}\n" for key, value in given.items()), "utf-8")
+    return chosen

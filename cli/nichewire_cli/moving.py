@@ -1,25 +1,30 @@
-"""Takes a laptop's home to AWS. At no moment do both run, so nothing is sent or bought twice."""
+"""Takes a laptop's home to AWS. At no moment do both run, so nothing is sent or bought twice.
+
+The stack is held while the copy comes in, then the old home is held for good, and only then is the stack let
+go. So a move that is cut short leaves the old home working, or needs only its last step.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nichewire.config.files import ROOT
+from nichewire.config.files import ROOT, niche_keys, read_files
+from nichewire.config.yaml import parse
 from nichewire.errors import Refusal
+from nichewire.home import Home
 from nichewire.local import local_home
-from nichewire.records.hold import WHOLE_HOME, Hold
 from nichewire.secrets import PLACEHOLDER
 from nichewire.storage.ports import Bucket
-from nichewire.storage.rows import DEPLOYMENT
 from nichewire_cli.deploying import deploy_stack
 from nichewire_cli.runner import taking_turns
 from nichewire_cli.secret_store import store_secret
-from nichewire_cli.syncing import check_before_sending
+from nichewire_cli.syncing import check_before_sending, remember_agreement
 from nichewire_cli.target import Target
-from nichewire_cli.transfer import export_home, hold, import_home, release
+from nichewire_cli.transfer import export_home, hold, hold_on, is_in_use, release, take_in
 from nichewire_infra.settings import DEFAULT_STACK
 
+ARRIVING = "A move has not finished. Run `nichewire move` again."
 NEARBY = re.compile(
     r"(?<![\w.-])(?:localhost|127(?:\.\d+){3}|10(?:\.\d+){3}|192\.168(?:\.\d+){2}|172\.(?:1[6-9]|2\d|3[01])(?:\.\d+){2}"
     r"|\[::1\]|[\w.-]+\.(?:local|lan|internal))(?![\w.-])"
@@ -27,52 +32,52 @@ NEARBY = re.compile(
 
 
 def move_home(target: Target, settings: Sequence[str], *, ask: bool, deploy: bool = True) -> None:
-    target.stack = target.stack or DEFAULT_STACK
     check_before_sending(target)
     old = local_home(target.folder)
-    held = old.rows(Hold, DEPLOYMENT).get(WHOLE_HOME)
-    if held and held.moved_to:
-        raise Refusal(held.reason)
-    lines = _config_lines(old.bucket)
-    # Read now, so that a missing one stops the move before it starts.
-    secrets = {
-        found[1]: old.secrets.reveal(found[0])
-        for line in lines.values()
-        for found in PLACEHOLDER.finditer(line)
-    }
-    if deploy:
-        # With no config to run on, the new stack stays paused until the import ends.
-        deploy_stack(target, settings, ask=ask, seed=False)
+    if left := hold_on(old):
+        target.stack = left.moved_to
+        if not left.moved_to or not (waiting := hold_on(target.home)) or waiting.reason != ARRIVING:
+            raise Refusal(left.reason)
+    else:
+        target.stack = target.stack or DEFAULT_STACK
+        # Read now, so that a missing one stops the move before it starts.
+        named = (found for _, text in _written(old.bucket) for found in PLACEHOLDER.finditer(text))
+        secrets = {found[1]: old.secrets.reveal(found[0]) for found in named}
+        if deploy:
+            # With no config to run on, the new stack does nothing.
+            deploy_stack(target, settings, ask=ask, seed=False)
+        _hand_over(target, old, secrets)
+    remember_agreement(target)
+    release(target.home)
+    for place in dict.fromkeys(
+        at for at, text in _written(old.bucket) if NEARBY.search(old.secrets.reveal(text))
+    ):
+        text = f"{place}: AWS cannot reach this address, which is on your own network."
+        target.output.say(text, unreachable=place)
+    address = target.home.site_url
+    target.output.say(f"Moved. The site is now {address}", site=address)
+
+
+def _hand_over(target: Target, old: Home, secrets: dict[str, str]) -> None:
+    if is_in_use(target.home):
+        raise Refusal(f"The stack {target.stack} has data already. Move into a new one with --stack NAME.")
     for name, value in secrets.items():
         store_secret(target, name, value)
-    with taking_turns(target.folder), TemporaryDirectory() as folder:
-        hold(old, "A move has not finished. Run `nichewire move` again.")
-        try:
-            export_home(old, Path(folder, "home.zip"))
-            counts = import_home(target.home, Path(folder, "home.zip"))
-        except Refusal:
-            if not held:
-                release(old)
-            raise
-        hold(
-            old, f"This home has moved to the stack {target.stack}. Use --stack {target.stack}.", target.stack
-        )
-    for place, line in lines.items():
-        if NEARBY.search(old.secrets.reveal(line)):
-            target.output.say(
-                f"{place}: AWS cannot reach this address, which is on your own network.", unreachable=place
-            )
-    address = target.home.site_url
-    text = f"Moved {counts['rows']} rows, {counts['files']} files and {len(secrets)} secrets to {address}"
-    target.output.say(text, site=address, secrets=len(secrets), **counts)
+    with taking_turns(target.folder), TemporaryDirectory() as folder, target.output.progress() as show:
+        show("Copying")
+        export_home(old, Path(folder, "home.zip"))
+        counts = take_in(target.home, Path(folder, "home.zip"), ARRIVING)
+        stack = str(target.stack)
+        hold(old, f"This home has moved to the stack {stack}. Use --stack {stack}.", moved_to=stack)
+    text = f"Copied {counts['rows']} rows, {counts['files']} files and {len(secrets)} secrets."
+    target.output.say(text, secrets=len(secrets), **counts)
 
 
-def _config_lines(bucket: Bucket) -> dict[str, str]:
-    """Every line of YAML without its comment, by its file and number."""
-    files = {key: bucket.get(key) for key in bucket.list(ROOT) if key.endswith((".yaml", ".yml"))}
-    return {
-        f"{key}:{number}": re.split(r"(?:^|\s)#", line)[0]
-        for key, blob in files.items()
-        if blob
-        for number, line in enumerate(blob.body.decode(errors="replace").splitlines(), 1)
-    }
+def _written(bucket: Bucket) -> Iterator[tuple[str, str]]:
+    """Every value in the niches' YAML, after its file and line."""
+    keys = {key for keys in niche_keys(bucket.list(ROOT)).values() for key in keys}
+    for key, body in read_files(
+        bucket, sorted(key for key in keys if key.endswith((".yaml", ".yml")))
+    ).items():
+        parsed = parse(key, body)
+        yield from ((f"{key}:{parsed.lines[path]}", text) for path, text in parsed.texts.items())

@@ -10,10 +10,12 @@ def store_secret(target: Target, name: str, value: str) -> None:
         raise Refusal("A secret's name has only letters, digits and _, like MODEL_KEY.")
     if not value:
         raise Refusal("The value is empty, so nothing was stored.")
+    if "\0" in value:
+        raise Refusal("The value is not UTF-8 text, so nothing was stored. Save it as UTF-8.")
     if target.stack:
-        import boto3
+        from nichewire_cli.stack import aws_session
 
-        boto3.Session().client("ssm").put_parameter(
+        aws_session().client("ssm").put_parameter(
             Name=f"{target.resources['NICHEWIRE_SECRETS']}/{name}",
             Value=value,
             Type="SecureString",

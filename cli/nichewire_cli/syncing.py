@@ -39,10 +39,7 @@ def pull_config(target: Target, *, force: bool = False) -> None:
 
 
 def _copy(target: Target, sender: Bucket, receiver: Bucket, *, force: bool) -> None:
-    memory, memory_key = FolderBucket(target.folder), f"stacks/{target.stack}.agreed"
-    remembered = memory.get(memory_key)
-    agreed: dict[str, str] = json.loads(remembered.body) if remembered else {}
-    sent, held = _files(sender), _files(receiver)
+    agreed, sent, held = _agreed(target), _files(sender), _files(receiver)
     differing = [key for key in sorted(sent | held) if _digest(sent.get(key)) != _digest(held.get(key))]
     changed = [
         key for key in differing if _digest(sent.get(key)) != agreed.get(key, "") or (force and key in sent)
@@ -60,10 +57,29 @@ def _copy(target: Target, sender: Bucket, receiver: Bucket, *, force: bool) -> N
         target.output.say(
             f"{'Copied' if key in sent else 'Removed'} {key}", file=key, removed=key not in sent
         )
-    settled = {key: _digest(sent.get(key)) for key in sent | held if key in changed or key not in differing}
-    memory.put(memory_key, json.dumps(agreed | settled).encode())
+    remember_agreement(target)
     if not changed:
         target.output.say("There was nothing to copy.")
+
+
+def remember_agreement(target: Target) -> None:
+    """Notes the files that are now the same on both sides."""
+    local, agreed = FolderBucket(target.folder), _agreed(target)
+    here, there = _files(local), _files(target.home.bucket)
+    for key in {*agreed, *here}:
+        if _digest(here.get(key)) == _digest(there.get(key)):
+            agreed[key] = _digest(here.get(key))
+    local.put(_memory_key(target), json.dumps(agreed, sort_keys=True).encode())
+
+
+def _agreed(target: Target) -> dict[str, str]:
+    remembered = FolderBucket(target.folder).get(_memory_key(target))
+    return dict(json.loads(remembered.body)) if remembered else {}
+
+
+def _memory_key(target: Target) -> str:
+    """By the bucket: a stack of the same name in another account, or made anew, has agreed to nothing."""
+    return f"stacks/{target.resources['NICHEWIRE_BUCKET']}.agreed"
 
 
 def _files(bucket: Bucket) -> dict[str, Blob]:

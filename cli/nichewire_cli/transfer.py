@@ -6,6 +6,7 @@ secrets, and no budget counters.
 
 import json
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -32,6 +33,8 @@ BATCH = 500
 
 def export_home(home: Home, file: Path) -> dict[str, int]:
     """Returns how many rows and files it wrote."""
+    if (held := hold_on(home)) and not held.moved_to:
+        raise Refusal(f"Only a part of the data is here. {held.reason}")
     counts = {"rows": 0, "files": 0}
     draft = file.with_name(f"{file.name}.unfinished")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -52,21 +55,35 @@ def export_home(home: Home, file: Path) -> dict[str, int]:
 
 def import_home(home: Home, file: Path, *, replace: bool = False) -> dict[str, int]:
     """The home does nothing until all is in. Without `replace`, one that holds data is refused."""
+    if not replace and is_in_use(home):
+        raise Refusal("There is data here already. Import into an empty home, or erase it with --replace.")
+    counts = take_in(home, file, IMPORTING)
+    release(home)
+    return counts
+
+
+def take_in(home: Home, file: Path, reason: str) -> dict[str, int]:
+    """Replaces all that the home has, and leaves it held."""
     try:
         with zipfile.ZipFile(file) as archive:
             _check(archive)
-            held = home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME)
-            if not replace and not (held and held.reason == IMPORTING) and _holds_data(home):
-                raise Refusal(
-                    "There is data here already. Import into an empty home, or erase it with --replace."
-                )
-            hold(home, IMPORTING)
+            hold(home, reason)
             _erase(home)
-            counts = {"files": _put_files(home, archive), "rows": _put_rows(home, archive)}
-    except zipfile.BadZipFile:
+            return {"files": _put_files(home, archive), "rows": _put_rows(home, archive)}
+    except (zipfile.BadZipFile, zlib.error):
         raise Refusal(f"{file} is damaged, or is not a file made by `nichewire export`.") from None
-    release(home)
-    return counts
+
+
+def is_in_use(home: Home) -> bool:
+    """What an unfinished import or move has left does not count."""
+    held = hold_on(home)
+    if held and not held.moved_to:
+        return False
+    return any(_rows(home)) or any(keys for _, _, keys in _buckets(home))
+
+
+def hold_on(home: Home) -> Hold | None:
+    return home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME)
 
 
 def hold(home: Home, reason: str, moved_to: str = "") -> None:
@@ -107,10 +124,6 @@ def _buckets(home: Home) -> Iterator[tuple[str, Bucket, list[str]]]:
         [key for folder in FOLDERS for key in home.bucket.list(folder) if "/." not in key],
     )
     yield "site", home.site, list(home.site.list(""))
-
-
-def _holds_data(home: Home) -> bool:
-    return any(_rows(home)) or any(keys for _, _, keys in _buckets(home))
 
 
 def _erase(home: Home) -> None:

@@ -81,6 +81,7 @@ def test_an_import_that_was_cut_short_holds_the_home_until_it_is_run_again(
         other.command("import", exported)
 
     assert "An import has not finished" in other.command("run").err
+    assert "Only a part" in other.command("export", exported).err
     assert other.materials() == []
     assert other.command("import", exported).code == 0
     assert contents(other) == contents(room)
@@ -93,3 +94,12 @@ def test_a_secret_is_stored_as_given_and_for_its_owner_only(room, monkeypatch, v
     assert room.command("secret", "set", "MY_KEY").out == "Stored MY_KEY.\n"
     assert room.home.secrets.reveal("${MY_KEY}") == value
     assert (room.folder / ".env").stat().st_mode & 0o077 == 0
+
+
+def test_a_secret_piped_from_a_windows_file_is_the_same_secret_or_is_refused(room, monkeypatch):
+    monkeypatch.setattr("sys.stdin", StringIO("\ufeffsk-12345\r\n"))
+    room.command("secret", "set", "MY_KEY")
+    monkeypatch.setattr("sys.stdin", StringIO("sk-67890".encode("utf-16-le").decode()))
+
+    assert "not UTF-8" in room.command("secret", "set", "MY_KEY").err
+    assert room.home.secrets.reveal("${MY_KEY}") == "sk-12345"

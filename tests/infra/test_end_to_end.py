@@ -105,7 +105,7 @@ def test_a_home_moves_to_the_stack_and_back_and_nothing_is_sent_again(deployed, 
     old.feed("Harbour", item("The pier reopens after repairs", "https://harbour.example/1", old.now))
     old.configure(deliver=[{"kind": "webhook", "url": "${HOOK}"}])
     old.run()
-    assert "There is data here already" in old.command("move", "--no-deploy").err
+    assert "has data already" in old.command("move", "--no-deploy").err
     assert old.command("run").code == 0
     Newsroom(tmp_path / "empty", room.web, capsys).command("export", tmp_path / "empty.zip")
     assert old.command("--stack", "Nichewire", "import", tmp_path / "empty.zip", "--replace").code == 0

@@ -64,5 +64,5 @@ def set_secret(context: typer.Context, name: str) -> None:
 
     target = target_of(context)
     value = typer.prompt(name, hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read()
-    store_secret(target, name, value.strip())
+    store_secret(target, name, value.removeprefix("\ufeff").strip())
     target.output.say(f"Stored {name}.", secret=name)

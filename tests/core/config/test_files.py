@@ -99,6 +99,10 @@ def test_side_files_are_added_to_the_niche_over_the_defaults():
     assert (niche.triggers[0].keys, len(niche.combos), niche.entities[0].tier) == (("leak",), 1, "S")
 
 
+def test_a_pause_for_all_holds_in_a_niche_with_one_of_its_own():
+    assert compiled(CLEAN + "paused: models", defaults="paused: [deliver]").paused == ("models", "deliver")
+
+
 def test_a_problem_in_another_file_is_reported_there():
     found = problems(defaults="\nlangauge: de", **{"sources/b.yaml": "url: https://b.example/\n\ntier: top"})
 

@@ -1,6 +1,7 @@
 """The kinds of value that settings share, each accepted as people type it."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import time
 from difflib import get_close_matches
@@ -49,7 +50,7 @@ def lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def listed(value: object) -> object:
+def listed(value: object) -> Sequence[object]:
     """One value where a list may stand."""
     return value if isinstance(value, list | tuple) else [value]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from nichewire.config.fields import NAME
+from nichewire.config.fields import NAME, listed
 from nichewire.config.niche import Niche
 from nichewire.config.problems import BrokenConfig, Path, Problem, explain, unknown_key
 from nichewire.config.yaml import Parsed, decode, parse
@@ -122,7 +122,10 @@ class _Draft:
         for key in {"name", "version"} & parsed.value.keys():
             message = f'unknown key "{key}". ' + ('Did you mean "title"?' if key == "name" else "Remove it")
             raise BrokenConfig([Problem(file, parsed.lines[key,], message)])
+        paused = [each["paused"] for each in (parsed.value, self.settings) if each.get("paused")]
         self.settings = _merged(self.settings, parsed.value)
+        if len(paused) > 1:  # a pause for all holds in a niche that has one of its own
+            self.settings["paused"] = [*listed(paused[0]), *listed(paused[1])]
         self.places |= {path: (file, line) for path, line in parsed.lines.items() if path}
 
     def _extend(self, file: str, parsed: Parsed, lists: tuple[str, ...]) -> None:

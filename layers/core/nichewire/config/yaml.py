@@ -18,6 +18,7 @@ MAX_DEPTH = 20
 class Parsed:
     value: Any = None
     lines: dict[Path, int] = field(default_factory=dict)
+    texts: dict[Path, str] = field(default_factory=dict)  # the scalars alone
 
 
 def decode(file: str, body: bytes) -> str:
@@ -46,7 +47,7 @@ def parse(file: str, body: bytes) -> Parsed:
         if isinstance(node, SequenceNode):
             return [plain(item, (*path, at), item.start_mark.line) for at, item in enumerate(node.value)]
         if not isinstance(node, MappingNode):
-            return None if str(node.tag).endswith(":null") else node.value
+            return None if str(node.tag).endswith(":null") else parsed.texts.setdefault(path, node.value)
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, value in node.value:
