@@ -20,7 +20,7 @@ def deploy_stack(target: Target, settings: Sequence[str], *, ask: bool = True, s
         raise Refusal("Deploying needs the CDK. Install Nichewire with its extra: pip install '.[aws]'")
     cdk = [found] if (found := shutil.which("cdk")) else [shutil.which("npx") or "", "--yes", "aws-cdk@2"]
     if not cdk[0] or not shutil.which("node"):
-        raise Refusal("Deploying needs Node.js 20 or newer, with npm. Install it, and run this again.")
+        raise Refusal("Deploying needs Node.js, with npm. Install it, and run this again.")
     if seed:
         check_before_sending(target)
     target.stack = target.stack or DEFAULT_STACK

@@ -77,7 +77,7 @@ def _written(bucket: Bucket) -> Iterator[tuple[str, str]]:
     """Every value in the niches' YAML, after its file and line."""
     keys = {key for keys in niche_keys(bucket.list(ROOT)).values() for key in keys}
     for key, body in read_files(
-        bucket, sorted(key for key in keys if key.endswith((".yaml", ".yml")))
+        bucket, sorted(key for key in keys if key.lower().endswith((".yaml", ".yml")))
     ).items():
         parsed = parse(key, body)
         yield from ((f"{key}:{parsed.lines[path]}", text) for path, text in parsed.texts.items())

@@ -1,5 +1,6 @@
 """The site: a private bucket that only CloudFront may read."""
 
+from aws_cdk import Acknowledgment, Validations
 from aws_cdk import aws_certificatemanager as acm
 from aws_cdk import aws_cloudfront as cloudfront
 from aws_cdk import aws_cloudfront_origins as origins
@@ -57,6 +58,12 @@ class Site(Construct):
         )
         self.host = distribution.distribution_domain_name
         self.address = f"https://{settings.domain or self.host}/"
+        Validations.of(distribution).acknowledge(
+            Acknowledgment(
+                id="Annotation::@aws-cdk/aws-cloudfront-origins:listBucketSecurityRisk",
+                reason='"/" is always index.html, and no query reaches the bucket, so it is never listed.',
+            )
+        )
         accept(distribution, "CFR1", "The site is for readers everywhere.")
         accept(
             distribution,

@@ -73,6 +73,17 @@ def test_what_looks_like_a_number_or_a_boolean_stays_the_text_typed():
         (CLEAN + "title: Again\n", 'niche.yaml:8: "title" is written twice'),
         (CLEAN[: CLEAN.index("8:00")], "niche.yaml:4: this is not valid YAML"),
         (CLEAN.encode("latin-1"), "niche.yaml:1: the file is not UTF-8"),
+        (CLEAN.replace("title: ", "title:"), "niche.yaml:1: a key needs a plain colon and a space"),
+        (CLEAN.replace("title: ", "title："), "niche.yaml:1: a key needs a plain colon and a space"),
+        (CLEAN.replace("title: ", "title:\xa0"), "niche.yaml:1: this line has a no-break or wide space"),
+        (f"```yaml\n{CLEAN}```", "niche.yaml:1: this line belongs to Markdown"),
+        (CLEAN + "cases: study, guide", "niche.yaml:8: cases: this holds a comma"),
+        (CLEAN + "cases: [研究，指南]", 'niche.yaml:8: only "," separates items'),
+        (
+            CLEAN
+            + "triggers: [{category: leak, weight: 1, keys: leak}]\ncombos:\n- {trigger: leek, weight: 1}",
+            'niche.yaml:10: trigger: "leek" is no trigger\'s category. Did you mean "leak"?',
+        ),
         ("title: News\n", "niche.yaml:1: the niche has no source"),
         ("", "niche.yaml:1: the file is empty or cut short"),
     ],
@@ -114,6 +125,13 @@ def test_a_problem_in_another_file_is_reported_there():
 
 def test_a_misnamed_file_is_not_silently_ignored():
     assert "trigger.yaml:1: this file would not be read" in problems(**{"trigger.yaml": "[]"})
+    assert "triggers.yaml.txt:1: this file would not be read" in problems(**{"triggers.yaml.txt": "[]"})
+    assert len(compiled(**{"sources/b.YAML": "url: https://b.example/"}).sources) == 2
+
+
+def test_a_key_may_hold_a_comma_where_that_is_plainly_meant():
+    assert compiled(CLEAN + 'cases: ["a, b", "你好，世界"]').cases == ("a, b", "你好，世界")
+    assert compiled(CLEAN + "cases: Warhammer 40,000").cases == ("Warhammer 40,000",)
 
 
 def test_anchors_share_settings_between_sources():

@@ -55,6 +55,13 @@ def listed(value: object) -> Sequence[object]:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _words(value: object) -> Sequence[object]:
+    """Taken as one, `a, b` would never match, and nobody would be told."""
+    if isinstance(value, str) and re.search(r",\s|\D,|[，、]", value):
+        raise ValueError('this holds a comma. Write [a, b] for several, or ["a, b"] for one')
+    return listed(value)
+
+
 def clock_time(text: str) -> time:
     """`18:00`, `8:00`, `8.30`, `6pm`."""
     match = CLOCK_TIME.fullmatch(text.strip())
@@ -104,7 +111,7 @@ def _language(tag: str) -> str:
 
 
 Text = Annotated[str, StringConstraints(min_length=1)]
-Words = Annotated[tuple[Text, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
+Words = Annotated[tuple[Text, ...], BeforeValidator(_words, json_schema_input_type=str | list[str])]
 Tier = Annotated[base.Tier, BeforeValidator(lowered)]
 Zone = Annotated[str, AfterValidator(_zone)]
 Address = Annotated[str, AfterValidator(_address)]

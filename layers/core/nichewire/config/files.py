@@ -58,7 +58,9 @@ def compile_niche(name: str, files: Mapping[str, bytes]) -> Niche:
     if not NAME.fullmatch(name):
         raise BrokenConfig([Problem(folder, 1, "rename the folder with only Latin letters, digits, - and _")])
     if main is None:
-        raise BrokenConfig([Problem(f"{folder}niche.yaml", 1, "the file is missing. Create or upload it")])
+        raise BrokenConfig(
+            [Problem(f"{folder}niche.yaml", 1, "the file is missing. Create it, with just this name")]
+        )
     draft, problems = _Draft(main), []
     for key in sorted(files, key=lambda key: (key != DEFAULTS, key != main, key)):
         try:
@@ -85,17 +87,20 @@ class _Draft:
 
     def add(self, file: str, inner: str, body: bytes) -> None:
         stem, _, suffix = inner.rpartition(".")
+        suffix = suffix.lower()
         if suffix == "md" and stem.startswith("prompts/"):
             self._place(file, ("prompts", stem.removeprefix("prompts/")), Parsed(decode(file, body)))
         elif inner in WHOLE_FILES:
             self._place(file, (WHOLE_FILES[inner],), Parsed(decode(file, body)))
-        elif stem == "logo" and suffix.lower() in IMAGE_TYPES:
-            address = f"data:{IMAGE_TYPES[suffix.lower()]};base64,{b64encode(body).decode()}"
+        elif stem == "logo" and suffix in IMAGE_TYPES:
+            address = f"data:{IMAGE_TYPES[suffix]};base64,{b64encode(body).decode()}"
             self._place(file, ("logo",), Parsed(address))
         elif stem == "messages" and suffix in ("yaml", "yml"):
             self._place(file, ("messages",), parse(file, body))
         elif file in (DEFAULTS, self._main):
             self._override(file, parse(file, body))
+        elif suffix == "txt" and stem.endswith((".yaml", ".yml")):  # as Notepad saves it
+            raise BrokenConfig([Problem(file, 1, 'this file would not be read. Take ".txt" off its name')])
         elif suffix in ("yaml", "yml"):
             lists = SIDE_FILES.get("sources" if stem.startswith("sources/") else stem)
             if lists is None:

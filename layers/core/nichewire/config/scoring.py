@@ -1,8 +1,9 @@
 """The settings of analyze's rules: filters and dictionaries."""
 
+from difflib import get_close_matches
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from nichewire.config.fields import Settings, Text, Words
 
@@ -64,10 +65,22 @@ class Scoring(Settings):
 
     @model_validator(mode="after")
     def _combos_name_triggers(self) -> Self:
-        known = {trigger.category for trigger in self.triggers}
-        for combo in self.combos:
+        known = sorted({trigger.category for trigger in self.triggers})
+        for at, combo in enumerate(self.combos):
             if combo.trigger not in known:
-                raise ValueError(
-                    f'a combo names "{combo.trigger}", which is no trigger\'s category. Add the trigger'
+                close = get_close_matches(combo.trigger, known, 1)
+                fix = f'Did you mean "{close[0]}"?' if close else "Add the trigger"
+                error = ValueError(f'"{combo.trigger}" is no trigger\'s category. {fix}')
+                # Raised in this form, it keeps its place, and so its file and line.
+                raise ValidationError.from_exception_data(
+                    "combos",
+                    [
+                        {
+                            "type": "value_error",
+                            "loc": ("combos", at, "trigger"),
+                            "input": combo.trigger,
+                            "ctx": {"error": error},
+                        }
+                    ],
                 )
         return self

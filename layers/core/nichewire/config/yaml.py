@@ -1,17 +1,23 @@
 """Reads one YAML file into plain values, remembering the line of each."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from nichewire.config.problems import BrokenConfig, Path, Problem
 
 MAX_BYTES = 2_000_000
 MAX_VALUES = 200_000  # counted with aliases expanded, so that a small file cannot stand for a huge one
 MAX_DEPTH = 20
+LOOK_ALIKES = {
+    r"[ -]*(\w+:)?[\xa0\u3000]": "this line has a no-break or wide space. Type an ordinary one in its place",
+    r"[ -]*[a-z_]+(：|:[^\s/])": 'a key needs a plain colon and a space after it, as in "title: News"',
+    r"```": "this line belongs to Markdown. Remove it, and the one at the end",
+}
 
 
 @dataclass
@@ -45,6 +51,10 @@ def parse(file: str, body: bytes) -> Parsed:
                 node, f"the file holds over {MAX_VALUES:,} values or {MAX_DEPTH} levels. Simplify it"
             )
         if isinstance(node, SequenceNode):
+            if node.flow_style and any(map(_has_wide_comma, node.value)):
+                raise refuse(
+                    node, 'only "," separates items. Use it, or put an item with "，" or "、" in quotes'
+                )
             return [plain(item, (*path, at), item.start_mark.line) for at, item in enumerate(node.value)]
         if not isinstance(node, MappingNode):
             return None if str(node.tag).endswith(":null") else parsed.texts.setdefault(path, node.value)
@@ -68,21 +78,36 @@ def parse(file: str, body: bytes) -> Parsed:
     return parsed
 
 
+def _has_wide_comma(item: Node) -> bool:
+    return isinstance(item, ScalarNode) and not item.style and re.search("[，、]", item.value) is not None
+
+
 def _compose(file: str, body: bytes) -> Node | None:
     if len(body) > MAX_BYTES or not body.startswith((b"\xff\xfe", b"\xfe\xff")):  # YAML itself allows UTF-16
         decode(file, body)
     try:
         root: Node | None = YAML(typ="safe", pure=True).compose(body)
     except MarkedYAMLError as error:
-        mark = error.context_mark if "end of stream" in str(error.problem) else error.problem_mark
-        fix = "Check the indentation, and put text that holds a colon in quotes"
-        if "'\\t'" in str(error.problem):
-            fix = "Indent with spaces, not tabs"
-        elif "end" in str(error.problem).replace("block end", ""):
-            fix = "Close the quote or bracket, or upload the whole file again"
-        line = (mark or error.problem_mark).line + 1
-        raise BrokenConfig([Problem(file, line, f"this is not valid YAML: {error.problem}. {fix}")]) from None
+        raise BrokenConfig([_syntax_problem(file, body, error)]) from None
     except (YAMLError, RecursionError):
         message = "the file holds control characters or is nested too deeply. Save it as plain text"
         raise BrokenConfig([Problem(file, 1, message)]) from None
     return root
+
+
+def _syntax_problem(file: str, body: bytes, error: MarkedYAMLError) -> Problem:
+    cause = str(error.problem)
+    mark = error.context_mark if "end of stream" in cause else error.problem_mark
+    line = (mark or error.problem_mark).line + 1
+    # These make a line read as mere text, so the parser stumbles only on the next.
+    lines = body.decode("utf-8-sig", errors="replace").splitlines()
+    for number, text in list(enumerate(lines[:line], 1))[-2:]:
+        for pattern, message in LOOK_ALIKES.items():
+            if re.match(pattern, text):
+                return Problem(file, number, message)
+    fix = "Check the indentation, and put text that holds a colon in quotes"
+    if "'\\t'" in cause:
+        fix = "Indent with spaces, not tabs"
+    elif "end" in cause.replace("block end", ""):
+        fix = "Close the quote or bracket, or upload the whole file again"
+    return Problem(file, line, f"this is not valid YAML: {cause}. {fix}")
