@@ -51,3 +51,13 @@ def test_a_niche_whose_folder_is_removed_stops_and_keeps_its_data(room):
     room.run(days=1)
 
     assert (room.web.asked, len(room.materials())) == ([], 1)
+
+
+def test_a_snapshot_that_cannot_be_read_is_made_anew(room):
+    room.feed("Coast")
+    room.run()
+    [key] = room.home.bucket.list("snapshots/")
+    room.write(key, "{")
+
+    assert room.command("run", "--now", room.now.isoformat()).code == 0
+    assert b'"News"' in room.home.bucket.get(key).body

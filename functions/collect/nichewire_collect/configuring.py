@@ -3,7 +3,7 @@
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire.config.files import ROOT, compile_niche, niche_keys, read_files
 from nichewire.config.problems import BrokenConfig
-from nichewire.config.snapshot import Live, save_snapshot
+from nichewire.config.snapshot import Live, readable_snapshot, save_snapshot
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.storage.rows import DEPLOYMENT
@@ -20,9 +20,10 @@ def apply_config(home: Home) -> list[Live]:
     for name, keys in niches.items():
         live = lives.get(name) or Live(id=name)
         files = digest(*(key + etags[key] for key in keys))
+        good = live.snapshot if readable_snapshot(home.bucket, live) else ""
         # Rejected files are tried at every tick, since an upgrade may be what they lack.
-        if files != live.files or live.problems:
-            lives[name] = _compile(home, live.but(files=files), keys)
+        if files != live.files or live.problems or not good:
+            lives[name] = _compile(home, live.but(files=files, snapshot=good), keys)
             if lives[name] != live:
                 rows.put(lives[name])
     # A niche whose folder is gone stops running. Its data and its pages stay.

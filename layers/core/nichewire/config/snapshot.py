@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from pydantic import ValidationError
+
 from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.base import Document, Stored
@@ -25,14 +27,14 @@ class Snapshot(Document):
 
 def save_snapshot(bucket: Bucket, niche: Niche) -> None:
     body = Snapshot(format=1, niche=niche).model_dump_json(exclude_unset=True)
-    bucket.put(_key(niche.name, niche.version), body.encode(), etag="")
+    bucket.put(_key(niche.name, niche.version), body.encode())
 
 
 @lru_cache(maxsize=128)
 def load_snapshot(bucket: Bucket, name: str, version: str) -> Niche:
     blob = bucket.get(_key(name, version))
     if blob is None:
-        raise FileNotFoundError(f"{_key(name, version)} is missing. Save the niche's niche.yaml again")
+        raise FileNotFoundError(f"{_key(name, version)} is missing. The next tick writes it again")
     return Snapshot.model_validate_json(blob.body).niche
 
 
@@ -42,8 +44,16 @@ def live_niche(home: Home, name: str) -> Niche | None:
 
 
 def live_niches(home: Home) -> list[Niche]:
+    """One whose snapshot is missing or damaged holds up no other. The tick makes it anew."""
     lives = home.rows(Live, DEPLOYMENT).range()
-    return [load_snapshot(home.bucket, live.id, live.snapshot) for live in lives if live.snapshot]
+    return [niche for live in lives if (niche := readable_snapshot(home.bucket, live))]
+
+
+def readable_snapshot(bucket: Bucket, live: Live) -> Niche | None:
+    try:
+        return load_snapshot(bucket, live.id, live.snapshot) if live.snapshot else None
+    except (FileNotFoundError, ValidationError):
+        return None
 
 
 def _key(name: str, version: str) -> str:
