@@ -1,5 +1,7 @@
 """Stores a secret where `${NAME}` is read from."""
 
+import re
+
 from nichewire.errors import Refusal
 from nichewire.secrets import PLACEHOLDER
 from nichewire_cli.target import Target
@@ -10,7 +12,7 @@ def store_secret(target: Target, name: str, value: str) -> None:
         raise Refusal("A secret's name has only letters, digits and _, like MODEL_KEY.")
     if not value:
         raise Refusal("The value is empty, so nothing was stored.")
-    if "\0" in value:
+    if re.search("[\0\udc80-\udcff]", value):  # as Python reads UTF-16 and Latin-1
         raise Refusal("The value is not UTF-8 text, so nothing was stored. Save it as UTF-8.")
     if target.stack:
         from nichewire_cli.stack import aws_session

@@ -96,10 +96,11 @@ def test_a_secret_is_stored_as_given_and_for_its_owner_only(room, monkeypatch, v
     assert (room.folder / ".env").stat().st_mode & 0o077 == 0
 
 
-def test_a_secret_piped_from_a_windows_file_is_the_same_secret_or_is_refused(room, monkeypatch):
+@pytest.mark.parametrize("misread", ["s\0k\0", "caf\udce9"], ids=["utf-16", "latin-1"])
+def test_a_secret_piped_from_a_windows_file_is_the_same_secret_or_is_refused(room, monkeypatch, misread):
     monkeypatch.setattr("sys.stdin", StringIO("\ufeffsk-12345\r\n"))
     room.command("secret", "set", "MY_KEY")
-    monkeypatch.setattr("sys.stdin", StringIO("sk-67890".encode("utf-16-le").decode()))
+    monkeypatch.setattr("sys.stdin", StringIO(misread))
 
     assert "not UTF-8" in room.command("secret", "set", "MY_KEY").err
     assert room.home.secrets.reveal("${MY_KEY}") == "sk-12345"
