@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 
 from nichewire.config.channels import AnyChannel
 from nichewire.config.niche import Niche
 from nichewire.errors import Refusal
-from nichewire.home import Home, Stage, Wake
+from nichewire.home import STAGES, Home, Stage, Wake
 from nichewire.records.outbox import Delivery
+from nichewire.storage.memory import MemoryQueue
 from nichewire_cli.runner import run_woken
 from nichewire_cli.target import Target
 
@@ -60,6 +62,24 @@ def wake_now(target: Target, stage: Stage, *wakes: Wake) -> None:
     target.home.wake(stage, *wakes)
     if not target.stack and (failures := run_woken(target.home)):
         raise Refusal("\n".join(failures))
+
+
+def apply_decisions(target: Target, niche: Niche) -> None:
+    """Brings scores, events and the hot list into line with the editors. Call it during `target.turn()`.
+
+    Locally it wakes no later stage, or an edition that is due would go out before its sources are read.
+    """
+    wake = Wake(niche=niche.name, hurry=True)
+    if target.stack:
+        target.home.wake("analyze", wake)
+        target.home.wake("group", wake)
+        return
+    from nichewire_analyze import handler as analyze
+    from nichewire_group import handler as group
+
+    unheard = replace(target.home, queues={stage: MemoryQueue() for stage in STAGES})
+    for handle in (analyze.handle, group.handle):
+        handle({"Records": [{"body": wake.model_dump_json()}]}, unheard)
 
 
 def show_now(target: Target, niche: Niche) -> None:

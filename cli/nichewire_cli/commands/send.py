@@ -116,15 +116,18 @@ def correct(
     ] = False,
 ) -> None:
     """Publish an editor's amendments now, and edit the messages that were sent."""
-    from nichewire_cli.delivering import current_niche, send_now, show_now
+    from nichewire_cli.delivering import apply_decisions, current_niche, send_now, show_now
     from nichewire_compose.delivery.corrections import amend_sent
 
     target = target_of(context)
     with target.turn():
+        target.refuse_if_held()
         config, say = current_niche(target, niche), target.output.say
+        apply_decisions(target, config)
         show_now(target, config)
         if not config.private:
-            say("The site is being brought up to date." if target.stack else "The site is up to date.")
+            state = "being brought up to date" if target.stack else "up to date"
+            say(f"The site is {state}.", niche=niche, site=state)
         queued, offers = amend_sent(target.home, config, send=send)
         for offer in offers:
             text = f"{offer.channel} cannot edit {offer.about[0]}. To send it a correction, add --send."

@@ -12,7 +12,7 @@ def why(
     url: Annotated[str, typer.Argument(metavar="URL", help="The item's link, in any spelling, or its id.")],
 ) -> None:
     """Explain every decision about one item."""
-    from nichewire_cli.editing.finding import find_material
+    from nichewire_cli.editing.finding import find_material, has_expired
     from nichewire_cli.editing.trail import trail_of, trail_of_unknown
 
     target = target_of(context)
@@ -23,12 +23,13 @@ def why(
     lines += [trail.verdict, ""]
     for topic, said in trail.steps.items():
         lines += [f"{'' if turn else topic:9}{line}" for turn, line in enumerate(said)]
+    state = "unknown" if material is None else "expired" if has_expired(material) else material.state
     target.output.say(
         "\n".join(lines).rstrip(),
         id=material and material.id,
         url=material.url if material else url,
         title=material and material.title,
-        state=material.state if material else "unknown",
+        state=state,
         verdict=trail.verdict,
         steps=trail.steps,
     )

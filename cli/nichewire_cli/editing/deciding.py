@@ -11,7 +11,7 @@ from nichewire.records.hold import WHOLE_HOME, Hold
 from nichewire.records.material import Material
 from nichewire.storage.ports import Span
 from nichewire.storage.rows import DEPLOYMENT, MAX_CONFLICTS
-from nichewire_cli.editing.finding import event_of, original_of
+from nichewire_cli.editing.finding import event_of, has_expired, original_of
 
 DONE: dict[Action, str] = {
     "drop": "Dropped",
@@ -76,6 +76,9 @@ def decide(
         at=home.now(),
     )
     _check(decision, materials)
+    shown = first.placement and first.placement.shown_as
+    if action == "restore" and shown and not (first.id in standing.dropped or first.id in standing.restored):
+        raise Refusal(f"“{first.title}” is published and was not dropped, so there is nothing to restore.")
     stored = _in_force(decision, standing) or _append(home, niche, decision)
     if decision.overrules:
         _analyze_again(home, niche, first.id)
@@ -172,6 +175,10 @@ def _check(decision: Decision, materials: Sequence[Material]) -> None:
     if action == "edit" and decision.wording == Wording():
         raise Refusal("Nothing was changed. Give a new headline, summary or category.")
     for material in materials:
+        if has_expired(material) and action not in ("drop", "edit"):
+            raise Refusal(
+                f"“{material.title}” has expired. It can only be dropped or edited where it was shown."
+            )
         if action in (*WANTING, "edit") and material.origin.signal:
             raise Refusal(f"“{material.title}” came only from signal sources, whose items are never shown.")
         if action in (*PAIRED, "split") and not (material.grouping or material.waits_for):

@@ -27,23 +27,25 @@ def fate_of(home: Home, niche: Niche, material: Material, standing: Rulings) -> 
     if decision := standing.dropped.get(material.id):
         did = f"Withdrawn from {placement.edition}" if placement and placement.shown_as else "Not published"
         return f"{did}: {decision.who} dropped it at {local_time(niche, decision.at)}."
+    if material.private and not niche.private:
+        return "Not published: it comes from a private source, and the niche is not private."
     if placement and placement.shown_as:
         return _published(home, niche.name, material, placement, standing)
     if parked := material.parked:
         fix = "`nichewire retry` gives it another try."
-        return f"Not published: it is parked, since {parked.step} kept failing on it. {parked.error} {fix}"
+        return f"Not published: it is parked, since {parked.step} kept failing on it. {fix}"
     if material.waits_for in WAITS:
         return f"Not published yet: it waits for {WAITS[material.waits_for]}."
     if analysis and analysis.filtered:
         return sentence(f"not published: it was filtered, because {analysis.filtered}")
     if material.origin.signal:
-        return "Not published: only signal sources carried it, and their items add heat but are never shown."
+        return "Not published: only signal sources carried it. Their news adds heat, but is never shown."
     if coming := _coming(home, niche, material, standing):
         return coming
     if placement:
         return sentence(f"left out of {placement.edition}: {placement.reason}")
     if material.state == "held":
-        return "Not published: it is held, since neither its source nor its page gives a date."
+        return "Not published: it is held, since no date was found for it. `nichewire restore` lets it go on."
     return "Not published: it is backfill, which is stored and goes no further."
 
 

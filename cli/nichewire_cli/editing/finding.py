@@ -1,5 +1,6 @@
 """From a link, as anyone might spell it, to the material or to the sources that should have carried it."""
 
+import gzip
 from urllib.parse import urlsplit
 
 from nichewire.config.niche import Niche
@@ -10,18 +11,45 @@ from nichewire.ids import digest
 from nichewire.net.links import normalise, web_link
 from nichewire.records.event import Event
 from nichewire.records.material import Material
+from nichewire.records.tombstone import Tombstone
 from nichewire.storage.events import resolve_events
 
 RECENT = 1000  # materials searched for a source that carries a site which is not its own
 WRAPPING = " \t\r\n<>\"'“”"
 
 
-def find_material(home: Home, niche: str, typed: str) -> Material | None:
-    """`typed` is a link or a material's id."""
-    return next(iter(home.rows(Material, niche).get_many(possible_ids(typed)).values()), None)
+def find_material(home: Home, niche: str, typed: str, *, archive: bool = True) -> Material | None:
+    """`typed` is a link or a material's id. One that has expired is read from the archive, which is slow."""
+    keys = _possible_ids(typed)
+    stored = home.rows(Material, niche).get_many(keys)
+    expired = home.rows(Tombstone, niche).get_many(set(keys) - stored.keys()) if archive else {}
+    found = (
+        stored.get(key) or _archived(home, niche, key) for key in keys if key in stored or key in expired
+    )
+    return next((each for each in found if each and not _is_its_neighbour(each, typed)), None)
 
 
-def possible_ids(typed: str) -> list[str]:
+def has_expired(material: Material) -> bool:
+    """Only a row of the table has a version."""
+    return not material.version
+
+
+def _archived(home: Home, niche: str, key: str) -> Material | None:
+    files = [name for name in home.bucket.list(f"archive/{niche}/") if f"/{Material.shelf}-" in name]
+    for blob in filter(None, map(home.bucket.get, sorted(files, reverse=True))):
+        for line in gzip.decompress(blob.body).splitlines():
+            if key.encode() in line and (material := Material.model_validate_json(line)).id == key:
+                return material
+    return None
+
+
+def _is_its_neighbour(material: Material, typed: str) -> bool:
+    """`/changes#v3` does not name the item at `/changes#v1`, though that one has the id of the bare link."""
+    wanted, own = typed_link(typed).partition("#")[2], material.url.partition("#")[2]
+    return bool(material.shared_link and wanted and own and wanted != own)
+
+
+def _possible_ids(typed: str) -> list[str]:
     """The likeliest first. Items that share a link may be told apart by its fragment."""
     keys = [typed.strip()] if typed.strip().isalnum() and len(typed) < 100 else []
     if link := typed_link(typed):

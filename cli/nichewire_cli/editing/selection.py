@@ -100,7 +100,7 @@ def file_labels(path: Path) -> list[Label]:
 
 
 def with_stored_scores(home: Home, niche: str, labels: Sequence[Label]) -> list[Label]:
-    found = ((each, find_material(home, niche, each.url or "")) for each in labels)
+    found = ((each, find_material(home, niche, each.url or "", archive=False)) for each in labels)
     return [_of(material, each.selected) if material else each for each, material in found]
 
 

@@ -14,11 +14,10 @@ from nichewire.records.analysis import Analysis
 from nichewire.records.decision import Decision, Rulings, rulings
 from nichewire.records.material import Material
 from nichewire.records.source import SourceState
-from nichewire.records.tombstone import Tombstone
 from nichewire.weights import FEWEST_VERDICTS, lessons
 from nichewire_cli.editing.deciding import with_materials
 from nichewire_cli.editing.fates import fate_of, later_editions
-from nichewire_cli.editing.finding import event_of, likely_sources, original_of, possible_ids, typed_link
+from nichewire_cli.editing.finding import event_of, has_expired, likely_sources, original_of, typed_link
 from nichewire_cli.editing.wording import counted, local_time, sentence
 from nichewire_collect.expiring import ROWS_KEPT
 
@@ -47,13 +46,16 @@ def trail_of(home: Home, niche: Niche, material: Material) -> Trail:
         "Editors": _editors(home, niche, [each for each in log if material.id in each.materials]),
         "Cost": _cost(home, niche.name, material),
     }
+    if has_expired(material):
+        del steps["Cost"]
+        moved = (
+            f"After {ROWS_KEPT.days} days it moved to archive/{niche.name}/, as its event and receipts do."
+        )
+        steps["Expired"] = iter([moved])
     return Trail(verdict, {topic: said for topic, lines in steps.items() if (said := list(lines))})
 
 
 def trail_of_unknown(home: Home, niche: Niche, typed: str) -> Trail:
-    if home.rows(Tombstone, niche.name).get_many(possible_ids(typed)):
-        where = f"archive/{niche.name}/"
-        return Trail(f"Seen over {ROWS_KEPT.days} days ago. Its record has since moved to {where}.", {})
     link = typed_link(typed)
     if not link or "." not in link:
         raise Refusal(f'"{typed}" is neither a link nor the id of an item. Give the item\'s web address.')
@@ -95,11 +97,17 @@ def _seen(niche: Niche, material: Material) -> Iterator[str]:
         yield "Its source may give this link to other items too. `nichewire items` lists each with its id."
     if material.text_note:
         yield sentence(f"its page gave no text: {material.text_note}")
+    if material.private:
+        yield "A private source carried it, so it never reaches a site."
+    if parked := material.parked:
+        yield sentence(f"parked at {local_time(niche, parked.at)}, in the step {parked.step}: {parked.error}")
 
 
 def _dated(niche: Niche, material: Material) -> Iterator[str]:
     when = local_time(niche, material.published) if material.published else "No date of its own"
     yield f"{when} ({material.dated_by})." if material.dated_by else f"{when}."
+    if material.state == "held" and material.lacking and material.lacking.retry:
+        yield f"Its page is opened again at {local_time(niche, material.lacking.retry)}."
     if material.backfill:
         age = f"over {niche.backfill_hours:g} hours old" if material.published else "of unknown age"
         yield f"It was {age} when it was found, so it is backfill and not news."
@@ -184,9 +192,11 @@ def _event(home: Home, niche: Niche, material: Material) -> Iterator[str]:
     similarity = f" (similarity {grouping.similarity:.2f})" if grouping.similarity else ""
     if others < 1:
         yield f"It is the only report of event {event.id}."
+    elif first == material.id:
+        yield f"It is the first of {others + 1} reports of event {event.id}."
     else:
-        opener = "" if first == material.id else f", whose first is {titles.get(first, 'no longer stored')}"
-        yield f"It is one of {others + 1} reports of event {event.id}{opener}."
+        opener = titles.get(first, "no longer stored")
+        yield f"It is one of {others + 1} reports of event {event.id}, whose first is {opener}."
     yield sentence(f"{grouping.reason.removesuffix('.')}{similarity}")
     if event.id != grouping.event:
         yield f"Its first event, {grouping.event}, has since been merged into this one."
@@ -199,7 +209,7 @@ def _event(home: Home, niche: Niche, material: Material) -> Iterator[str]:
 
 def _placed(material: Material) -> Iterator[str]:
     if placement := material.placement:
-        did = f"took it in, as {placement.shown_as}" if placement.shown_as else "left it out"
+        did = "took it in" if placement.shown_as else "left it out"
         yield sentence(f"the edition {placement.edition} {did}: {placement.reason}")
 
 

@@ -99,6 +99,14 @@ def test_publish_now_mends_the_site_without_a_tick(room, desk):
     assert len(headlines(desk)) == 5
 
 
+def test_publish_now_after_a_cut_off_leaves_the_due_edition_to_a_run_that_reads_the_sources(room, desk):
+    desk.post("decide", data={"action": "restore", "item": CASINO})
+    room.now += timedelta(hours=26)
+
+    assert "The site is up to date" in desk.post("publish").text
+    assert not (room.folder / "site/news/daily/2027-01-05").exists()
+
+
 def test_a_bad_edit_is_explained_and_what_was_typed_is_kept(desk):
     form = {"version": value(desk.get("tuning"), "version"), "triggers.1.weight": "500"}
 

@@ -1,8 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 
 from nichewire.alerts import raise_alert
+from nichewire.clock import real_time
 from nichewire.records.hold import WHOLE_HOME, Hold
 from nichewire.records.material import Material, Parking
 from nichewire.storage.rows import DEPLOYMENT
@@ -169,3 +171,23 @@ def test_a_parked_item_needs_a_person_until_it_is_retried(room):
 
     assert material_at(room.home, "news", QUIZ).state == "grouped"
     assert room.command("status").code == 0
+
+
+def test_correct_takes_a_dropped_event_off_the_hot_list_too(room):
+    room.now = real_time() - timedelta(minutes=5)
+    room.feed("Harbour", item("Lighthouse Trust buys Skerry Point for 4 million", SALE, room.now))
+    room.feed("Coast", item("Skerry Point sold to Lighthouse Trust for 4 million", SOLD, room.now))
+    room.run()
+    assert "Skerry" in room.page("news/api/hot.json")
+
+    room.command("drop", "news", SALE, "--event")
+    room.command("correct", "news")
+
+    assert "Skerry" not in room.page("news/api/hot.json")
+
+
+def test_restoring_what_readers_already_see_puts_no_false_correction_on_the_edition(room):
+    first_morning(room)
+
+    assert "nothing to restore" in room.command("restore", "news", FERRY).err
+    assert room.command("--json", "decisions", "news").rows == []

@@ -2,9 +2,10 @@ from datetime import timedelta
 
 import pytest
 
+from nichewire.records.material import Material, Parking
 from nichewire_collect.expiring import expire
 from tests.fakes.editor import ScriptedEditor
-from tests.harbour import ARCHIVE, CASINO, COPY, FERRY, QUIZ, SALE, SOLD, WIRE, first_morning, rule
+from tests.harbour import ARCHIVE, CASINO, COPY, FERRY, QUIZ, SALE, SOLD, WIRE, first_morning, links, rule
 from tests.newsroom import item
 
 
@@ -74,6 +75,8 @@ def test_a_fragment_tells_apart_the_items_that_share_a_link(room):
     room.run()
 
     assert [why(room, f"log.example/changes#v{n}")[:9] for n in (1, 2)] == ["Version 1", "Version 2"]
+    assert why(room, "log.example/changes#v3").startswith("Never seen")
+    assert room.command("drop", "news", "log.example/changes#v3").code == 1
 
 
 def test_an_unknown_link_names_the_source_that_should_have_carried_it_and_its_health(room):
@@ -89,12 +92,54 @@ def test_an_unknown_link_names_the_source_that_should_have_carried_it_and_its_he
     assert room.command("why", "news", "what is this").code == 1
 
 
-def test_an_expired_item_is_not_called_never_seen(room):
+def test_an_expired_item_keeps_its_trail_and_can_still_be_withdrawn(room):
     first_morning(room)
+    room.configure(paused=["collect"])
     room.now += timedelta(days=182)
     expire(room.home, "news")
 
-    assert "Seen over 180 days ago" in why(room, QUIZ)
+    [told] = room.command("--json", "why", "news", FERRY).rows
+
+    assert (told["state"], told["verdict"][:29]) == ("expired", "Published in daily/2027-01-04")
+    assert "Cost" not in told["steps"]
+    assert "has expired" in room.command("pin", "news", FERRY).err
+    assert [room.command(*each).code for each in (("drop", "news", FERRY), ("correct", "news"))] == [0, 0]
+    assert FERRY not in links(room.daily())
+
+
+def test_a_private_item_is_no_candidate_once_its_niche_is_public(room):
+    room.configure(private=True)
+    room.feed("Members", item("Members hear of a sale", SALE), private=True)
+    room.run()
+    room.feed("Members", item("Members hear of a ferry", FERRY, room.now + timedelta(hours=2)))
+    room.run(hours=3)
+    assert "a candidate for daily/2027-01-05" in why(room, FERRY)
+    del room.sources["Members"]
+    room.settings["private"] = False
+    room.feed("Isles", item("Our weekly quiz", QUIZ))
+    room.run()
+
+    for link in (SALE, FERRY):
+        assert "Not published: it comes from a private source" in why(room, link)
+
+
+def test_why_tells_of_signal_held_and_parked_items(room):
+    first_morning(room)
+    room.feed("Forum", item("Look at this trawler", "https://forum.example/1"), role="signal")
+    undated = "<urlset><url><loc>https://yard.example/news/new-slipway-opens</loc></url></urlset>"
+    room.source("Yard", kind="sitemap", url=room.web.serve("/sitemap.xml", undated))
+    room.run()
+    parking = Parking(step="analyze", error="It is too large", at=room.now)
+    room.home.rows(Material, "news").update_many(
+        [each.id for each in room.materials() if each.url in (QUIZ, FERRY)],
+        lambda _, old: old.but(parked=parking),
+    )
+
+    assert "only signal sources carried it" in why(room, "forum.example/1")
+    assert "it is held, since no date was found" in why(room, "yard.example/news/new-slipway-opens")
+    assert "Not published: it is parked" in why(room, QUIZ)
+    assert "Published in" in why(room, FERRY)
+    assert "in the step analyze: It is too large." in why(room, FERRY)
 
 
 def test_why_gives_both_scores_against_the_threshold_and_the_cost(room, web):

@@ -1,6 +1,5 @@
 """The board, and the decisions that are made on it."""
 
-from dataclasses import replace
 from datetime import date
 from typing import cast, get_args
 
@@ -9,12 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from nichewire.config.niche import Niche
 from nichewire.errors import Refusal
-from nichewire.home import STAGES, Home, Wake
+from nichewire.home import Home
 from nichewire.records.decision import Action, Wording
 from nichewire.records.material import Material
-from nichewire.storage.memory import MemoryQueue
-from nichewire_analyze import handler as analyze
-from nichewire_cli.delivering import current_niche, send_now, show_now
+from nichewire_cli.delivering import apply_decisions, current_niche, send_now, show_now
 from nichewire_cli.desk.visit import Visit, visit
 from nichewire_cli.editing import board as lists
 from nichewire_cli.editing import deciding
@@ -22,12 +19,10 @@ from nichewire_cli.editing.board import Card, Sieve
 from nichewire_cli.editing.finding import material_at
 from nichewire_cli.editing.glance import Glance
 from nichewire_cli.editing.wording import counted
-from nichewire_cli.target import Target
 from nichewire_compose.delivery.corrections import amend_sent
 from nichewire_compose.editions.archive import last_of_the_news, latest_listings
 from nichewire_compose.editions.news import draft_edition
 from nichewire_compose.editions.showing import shown_edition
-from nichewire_group import handler as group
 
 pages = Blueprint("board", __name__)
 
@@ -147,13 +142,13 @@ def decisions() -> str:
 
 @pages.post("/publish")
 def publish() -> ResponseReturnValue:
-    """What the next tick would do about the decisions, then what `nichewire correct` does."""
+    """What `nichewire correct` does."""
     this = visit()
     target = this.desk.target
     with target.turn():
         deciding.refuse_if_held(this.home)
         niche = current_niche(target, this.name)
-        _apply(target, niche)
+        apply_decisions(target, niche)
         show_now(target, niche)
         queued, offers = amend_sent(this.home, niche, send=False)
         if queued and not send_now(target, niche, queued):
@@ -166,15 +161,3 @@ def publish() -> ResponseReturnValue:
             f"{channels} cannot edit a message. `nichewire correct {niche.name} --send` sends a correction."
         )
     return this.done(" ".join(said))
-
-
-def _apply(target: Target, niche: Niche) -> None:
-    """Locally it wakes no later stage, or an edition that is due would go out before its sources are read."""
-    wake = Wake(niche=niche.name, hurry=True)
-    if target.stack:
-        target.home.wake("analyze", wake)
-        target.home.wake("group", wake)
-        return
-    unheard = replace(target.home, queues={stage: MemoryQueue() for stage in STAGES})
-    for handle in (analyze.handle, group.handle):
-        handle({"Records": [{"body": wake.model_dump_json()}]}, unheard)

@@ -1,18 +1,17 @@
 """An HTTP request to a channel, with "certainly not sent" told apart from "outcome unknown"."""
 
 import json
-import math
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import httpx
 
+from nichewire.clock import real_time
 from nichewire.errors import Refusal
 from nichewire.net.fetch import FetchError, Request, fetch
 from nichewire.net.guard import endpoint
+from nichewire.net.retry_after import seconds_asked
 from nichewire_compose.delivery.channels.adapter import SECONDS, Later, Rejected, Unknown
 
 NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout)
@@ -60,12 +59,8 @@ def _refuse_redirect(_: str) -> None:
 
 
 def retry_seconds(value: object) -> float | None:
-    try:
-        seconds = float(str(value))
-    except ValueError:
-        date = parsedate_tz(str(value))
-        return max(0, mktime_tz(date) - time.time()) if date else None
-    return seconds if math.isfinite(seconds) and seconds >= 0 else None
+    """None unless the service names a wait. A date is by the service's clock, which is the real one."""
+    return seconds_asked(str(value), real_time()) or None
 
 
 def failure(

@@ -1,0 +1,49 @@
+"""An editor's commands and pages against the real template and handlers on MiniStack."""
+
+from lxml import html
+
+from nichewire.config.snapshot import live_niche
+from nichewire_cli.desk.app import desk_app
+from nichewire_cli.desk.visit import Desk
+from nichewire_cli.target import Target
+from tests.infra.emulator import until
+from tests.infra.test_end_to_end import deployed, room  # noqa: F401 - fixtures
+
+LEAD, FERRY = "https://trust.example/1", "https://coast.example/2"
+
+
+def test_an_editor_mends_the_lead_and_tunes_a_niche_on_a_stack(deployed, room):  # noqa: F811
+    _, stack, _ = deployed
+
+    def on_stack(*arguments):
+        ran = room.command("--stack", "Nichewire", "--json", *arguments)
+        assert ran.code == 0, ran.err
+        return ran.rows[-1]
+
+    def front_page():
+        return stack.site.get("news/index.html").body.decode()
+
+    assert on_stack("why", "news", LEAD)["verdict"].endswith("as the lead.")
+    on_stack("drop", "news", LEAD, "--event")
+    on_stack("correct", "news")
+    until(lambda: "Skerry" not in front_page())
+    assert on_stack("why", "news", FERRY)["verdict"].endswith("as the lead.")
+    assert on_stack("status")["ok"]
+
+    desk = desk_app(Desk(Target(room.folder, "Nichewire", json=False), "ann")).test_client()
+    for page in ("", "?pane=draft", "scoring", "sources", "analytics", "decisions", "attention"):
+        assert desk.get(f"/niche/news/{page}").status_code == 200
+    desk.post("/niche/news/decide", data={"action": "edit", "item": FERRY, "headline": "Fewer ferries"})
+    desk.post("/niche/news/publish")
+    until(lambda: "Fewer ferries" in front_page())
+
+    def hidden(reply, name):
+        return html.fromstring(reply.text).cssselect(f"[name={name}]")[0].get("value")
+
+    form = {"version": hidden(desk.get("/niche/news/tuning"), "version"), "sources.1.weight": "2"}
+    desk.post(
+        "/niche/news/save", data={"proposal": hidden(desk.post("/niche/news/tuning", data=form), "proposal")}
+    )
+    assert on_stack("replay", "news")["drift"] == 0
+    on_stack("run")
+    assert [each.weight for each in live_niche(stack, "news").sources] == [1, 2]
