@@ -22,6 +22,12 @@ def labelled_streams(corpus: Path) -> dict[str, list[Item]]:
     return streams
 
 
+def half(items: list[Item], which: int) -> list[Item]:
+    """The items of every other event, from the first (0) or the second (1)."""
+    events = set(list(dict.fromkeys(item.event for item in items))[which::2])
+    return [item for item in items if item.event in events]
+
+
 def small_niches(seed: int) -> list[list[Item]]:
     """The invented niches, in a seeded order, over anything from one instant to three days."""
     chance, streams = random.Random(seed), []

@@ -1,19 +1,26 @@
 """Fits grouping's weights on labelled streams, and writes the file that ships.
 
-A rule's mistakes change the events that it is later shown. So each round groups the streams with the last
-round's weights, and fits on the evidence that came up. Every stream counts alike, and is also seen thinned
-out and without its texts, so that the rule cannot get by on telling streams apart.
+A rule's mistakes change the events that it is later shown. So the streams are grouped by a plain threshold,
+a rule is fitted on the evidence that came up, and then the same is done again with that rule. Every stream
+counts alike, and is also seen thinned out and short of texts, so that the rule cannot get by on telling
+streams apart.
+
+It also stores weights that were fitted without each stream, and without half of every stream's events, from
+which benchmarks/grouping.py measures its held-out figures.
 """
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import _harness
 import numpy as np
-from _streams import labelled_streams, small_niches
+from _streams import half, labelled_streams, small_niches
 
+from nichewire.records.base import Record
 from nichewire_cli.evaluating.files import Item
 from nichewire_cli.evaluating.replaying import group_stream, report_id
 from nichewire_group import matching
@@ -22,42 +29,54 @@ from nichewire_group.matching.evidence import JoinEvidence, MergeEvidence
 from nichewire_group.matching.weights import Rule, Weights
 
 SHIPPED = Path(matching.__file__).with_name("weights.json")
-ROUNDS = 3
-HIDDEN_UNITS = {JoinEvidence: 8, MergeEvidence: 0}
-DECAY = 1e-3
-STEPS, MINIBATCH, RATE = 1500, 256, 0.02
+HELD_OUT = Path(__file__).with_name("grouping_held_out.json")
+DECAY = {JoinEvidence: 1e-3, MergeEvidence: 1e-2}
+NEWTON_STEPS = 10
 NICHE_ORDERS, NICHE_SHARE = 4, 3
-FEW_EXAMPLES = 200  # a stream that gives fewer counts for less
+FEW_EXAMPLES = 200  # a lesson that gives fewer counts for less
 
 # Evidence, with the share of the pairs across its two sides that have one label.
 Examples = list[tuple[tuple[float, ...], float]]
 
 
-def fit_weights(streams: Iterable[list[Item]]) -> Weights:
-    versions = [version for items in streams for version in _versions(items)]
-    niches = [items for seed in range(NICHE_ORDERS) for items in small_niches(seed)]
-    weights = Weights(join=_plain(JoinEvidence, 0.55), merge=_plain(MergeEvidence, 0.9))
-    for _ in range(ROUNDS):
-        sets = [(_examples(items, weights), share) for items, share in versions]
-        sets.append(([each for items in niches for each in _examples(items, weights)], NICHE_SHARE))
-        weights = Weights(join=_fit(JoinEvidence, sets), merge=_fit(MergeEvidence, sets))
-    return weights
+class HeldOut(Record):
+    without_stream: dict[str, Weights]
+    first_halves: Weights
 
 
-def _versions(items: list[Item]) -> list[tuple[list[Item], int]]:
-    """With how much each counts."""
+@dataclass
+class Lesson:
+    streams: list[list[Item]]
+    share: int  # how much it counts
+
+    def examples(self, weights: Weights) -> Examples:
+        return [each for items in self.streams for each in _examples(items, weights)]
+
+    @cached_property
+    def first_examples(self) -> Examples:
+        """No label plays a part in which these are, so every fit can start from them."""
+        join = _plain(JoinEvidence, 0.5, "mean_words", "mean_pieces")
+        return self.examples(Weights(join=join, merge=_plain(MergeEvidence, 0.4, "words")))
+
+
+def lessons_from(items: list[Item]) -> list[Lesson]:
     chance = random.Random(0)
     kept = min(0.3, 4 * len({item.event for item in items}) / len(items))
-    versions = [(items, 2), ([item for item in items if chance.random() < kept], 1)]
+    versions = [[item for item in items if chance.random() < kept]]
     if any(item.text for item in items):
-        versions.append(([item.but(text="") for item in items[:1000]], 1))
-    return versions
+        versions.append([item.but(text="") if chance.random() < 0.6 else item for item in items[:1000]])
+    return [Lesson([items], 2), *(Lesson([version], 1) for version in versions)]
 
 
-def _plain(kind: type, threshold: float) -> Rule:
-    """To start from: a threshold on the sum of two cosines."""
-    weights = {name: (12 * (name in ("words", "pieces")),) for name in kind._fields}
-    return Rule(weights=weights, biases=(-12 * threshold,), hidden=())
+def fit_weights(streams: Iterable[list[Lesson]]) -> Weights:
+    niches = Lesson([items for seed in range(NICHE_ORDERS) for items in small_niches(seed)], NICHE_SHARE)
+    lessons = [niches, *(lesson for stream in streams for lesson in stream)]
+    first = _fitted([(lesson.first_examples, lesson.share) for lesson in lessons])
+    return _fitted([(lesson.examples(first), lesson.share) for lesson in lessons])
+
+
+def _plain(kind: type, threshold: float, *cosines: str) -> Rule:
+    return Rule(weights={name: 12 * (name in cosines) for name in kind._fields}, bias=-12 * threshold)
 
 
 def _examples(items: list[Item], weights: Weights) -> Examples:
@@ -73,53 +92,47 @@ def _examples(items: list[Item], weights: Weights) -> Examples:
     return examples
 
 
-def _fit(kind: type, sets: Sequence[tuple[Examples, int]]) -> Rule:
+def _fitted(sets: list[tuple[Examples, int]]) -> Weights:
+    return Weights(join=_rule(JoinEvidence, sets), merge=_rule(MergeEvidence, sets))
+
+
+def _rule(kind: type, sets: list[tuple[Examples, int]]) -> Rule:
+    """Ridge logistic regression on standardised evidence, by Newton's method."""
     own = [([each for each in examples if isinstance(each[0], kind)], share) for examples, share in sets]
-    inputs = np.array([evidence for examples, _ in own for evidence, _ in examples], float)
+    evidence = np.array([evidence for examples, _ in own for evidence, _ in examples], float)
     truths = np.array([truth for examples, _ in own for _, truth in examples])
     worth = np.array([share / (len(examples) + FEW_EXAMPLES) for examples, share in own for _ in examples])
     worth /= worth.sum()
-    mean = worth @ inputs
-    spread = np.sqrt(worth @ (inputs - mean) ** 2) + 1e-3
-    weights, biases, hidden = _descend((inputs - mean) / spread, truths, worth, HIDDEN_UNITS[kind])
-    weights /= spread[:, None]
+    mean = worth @ evidence
+    spread = np.sqrt(worth @ (evidence - mean) ** 2) + 1e-3
+    inputs = np.column_stack([(evidence - mean) / spread, np.ones(len(truths))])
+    decay, fitted = np.diag([DECAY[kind]] * len(mean) + [0]), np.zeros(len(mean) + 1)
+    for _ in range(NEWTON_STEPS):
+        chances = (1 + np.tanh(inputs @ fitted / 2)) / 2
+        slope = inputs.T @ (worth * (chances - truths)) + decay @ fitted
+        curvature = inputs.T * (worth * chances * (1 - chances)) @ inputs + decay
+        fitted -= np.linalg.solve(curvature, slope)
+    weights = fitted[:-1] / spread
     return Rule(
-        weights=dict(zip(kind._fields, weights.round(4).tolist(), strict=True)),
-        biases=(biases - mean @ weights).round(4).tolist(),
-        hidden=hidden.round(4).tolist(),
+        weights=dict(zip(kind._fields, weights.round(3).tolist(), strict=True)),
+        bias=round(fitted[-1] - mean @ weights, 3),
     )
 
 
-def _descend(inputs: np.ndarray, truths: np.ndarray, worth: np.ndarray, units: int) -> list[np.ndarray]:
-    """Adam on the log loss."""
-    chance = np.random.default_rng(0)
-    fitted = [
-        chance.normal(0, 0.2, (inputs.shape[1], 1 + units)),
-        np.zeros(1 + units),
-        chance.normal(0, 0.2, units),
-    ]
-    weights, biases, hidden = fitted
-    decay = DECAY * np.array([1] + [3] * units)
-    means, squares = ([np.zeros_like(each) for each in fitted] for _ in range(2))
-    for step, picked in enumerate(chance.choice(len(truths), (STEPS, MINIBATCH), p=worth)):
-        sums = inputs[picked] @ weights + biases
-        active = np.tanh(sums[:, 1:])
-        error = ((1 + np.tanh((sums[:, 0] + active @ hidden) / 2)) / 2 - truths[picked]) / MINIBATCH
-        by_sum = np.column_stack([error, np.outer(error, hidden) * (1 - active**2)])
-        slopes = (
-            inputs[picked].T @ by_sum + decay * weights,
-            by_sum.sum(0),
-            active.T @ error + decay[1:] * hidden,
-        )
-        for values, slope, mean, square in zip(fitted, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            values -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square) + 1e-8)
-    return fitted
+def main() -> None:
+    options = _harness.parser(__doc__).parse_args()
+    streams = labelled_streams(options.corpus)
+    lessons = {name: lessons_from(items) for name, items in streams.items()}
+    SHIPPED.write_text(fit_weights(lessons.values()).model_dump_json(indent=2) + "\n")
+    held_out = HeldOut(
+        without_stream={
+            name: fit_weights(own for other, own in lessons.items() if other != name) for name in streams
+        },
+        first_halves=fit_weights(lessons_from(half(items, 0)) for items in streams.values()),
+    )
+    HELD_OUT.write_text(held_out.model_dump_json(indent=2) + "\n")
+    _harness.report({"shipped": str(SHIPPED), "held_out": str(HELD_OUT)}, as_json=options.json)
 
 
 if __name__ == "__main__":
-    options = _harness.parser(__doc__).parse_args()
-    fitted = fit_weights(labelled_streams(options.corpus).values()).model_dump_json()
-    SHIPPED.write_text(fitted.replace("],", "],\n").replace(":{", ":{\n") + "\n")
-    _harness.report({"written": str(SHIPPED)}, as_json=options.json)
+    main()

@@ -1,4 +1,7 @@
-"""Grouping's quality, speed and growth on labelled streams, beside ContentCombine's rule, in CPU time."""
+"""Grouping's quality, speed and growth on labelled streams, beside ContentCombine's rule, in CPU time.
+
+Held-out figures are measured here, with the weights that fit_grouping.py stored for them.
+"""
 
 import time
 from statistics import mean
@@ -7,17 +10,18 @@ import _grouping_baseline as baseline
 import _harness
 from _grouping_models import across_languages, simulated_judge
 from _grouping_scale import scale
-from _streams import labelled_streams
-from fit_grouping import fit_weights
+from _streams import half, labelled_streams
+from fit_grouping import HELD_OUT, HeldOut
 
 from nichewire_cli.evaluating.files import Item
 from nichewire_cli.evaluating.replaying import group_stream
 from nichewire_cli.evaluating.scores import b_cubed, pairwise
 from nichewire_group.matching.batches import Method
+from nichewire_group.matching.weights import shipped_weights
 
 Streams = dict[str, list[Item]]
 Row = dict[str, object]
-PARTS = ("quality", "judge", "scale", "held-out")
+PARTS = ("quality", "held-out", "judge", "scale")
 
 
 def scored(name: str, method: str, items: list[Item], events: list[int]) -> Row:
@@ -58,23 +62,20 @@ def quality(streams: Streams) -> tuple[dict[str, float], list[Row]]:
 
 
 def held_out(streams: Streams) -> tuple[dict[str, float], list[Row]]:
-    """Each stream, with weights fitted from the start on the others alone."""
-    rows = []
+    """Each stream with weights fitted on the others, and half of its events with those of the other half."""
+    stored, unseen, halves = HeldOut.model_validate_json(HELD_OUT.read_bytes()), [], []
     for name, items in streams.items():
-        weights = fit_weights(others for other, others in streams.items() if other != name)
-        rows.append(scored(name, "Nichewire, held out", items, group_stream(items, Method(weights))))
-    return means(rows, "held_out_"), rows
+        weights = stored.without_stream.get(name, shipped_weights())  # which never saw a new stream
+        unseen.append(scored(name, "Nichewire, stream held out", items, group_stream(items, Method(weights))))
+        second = half(items, 1)
+        events = group_stream(second, Method(stored.first_halves))
+        halves.append(scored(name, "Nichewire, unseen half", second, events))
+    return means(unseen, "held_out_") | means(halves, "unseen_half_"), unseen + halves
 
 
 def main() -> None:
     parser = _harness.parser(__doc__)
-    parser.add_argument(
-        "--only",
-        choices=PARTS,
-        nargs="*",
-        default=PARTS[:-1],
-        help="by default, all but held-out, which fits once for each stream",
-    )
+    parser.add_argument("--only", choices=PARTS, nargs="*", default=PARTS)
     parser.add_argument(
         "--embeddings", metavar="URL", help="an OpenAI-compatible API, for cross-language pairs"
     )

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from nichewire.records.analysis import Analysis
 from nichewire.records.material import Material
 from nichewire.records.source import SourceState
 from tests.group.stage import FERRY, SALE
@@ -53,6 +54,13 @@ def test_a_lone_report_that_gathers_signals_shows_under_signals_until_another_re
 
 def test_backfill_is_grouped_and_gives_no_heat(stage):
     assert stage.together(*stage.group(*SALE, backfill=True))
+    assert stage.hot().events == ()
+
+
+def test_a_material_that_comes_back_filtered_loses_its_heat(stage):
+    first, _ = stage.group(*SALE[:2])
+    stage.send_back(first, analysis=Analysis(config="", filtered="it is sponsored"))
+    stage.wake()
     assert stage.hot().events == ()
 
 

@@ -2,12 +2,14 @@ import random
 
 import pytest
 
+from nichewire.records.material import Material
 from nichewire_group.matching.batches import Method, group_batch
 from nichewire_group.matching.changes import Changes
 from nichewire_group.matching.evidence import JoinEvidence, MergeEvidence
 from nichewire_group.matching.memory import Memory
 from nichewire_group.matching.reports import Facts, report_of
 from nichewire_group.matching.weights import shipped_weights
+from nichewire_group.recalling import report_for
 from tests.group.stage import FERRY, SALE
 
 GOOGLE = [
@@ -82,6 +84,7 @@ def test_a_first_import_of_five_joins_the_two_that_belong_together(pair):
         ("OpenAI launches GPT-5 for all users", "OpenAI launches GPT-4.5 for all users"),
         ("Python 3.13.1 is now available", "Python 3.12.8 is now available"),
         ("Volvo recalls 40,000 cars over a brake fault", "Mazda recalls 12,000 cars over a brake fault"),
+        ("Corvid raises $5 billion", "Halcyon raises $2 billion in new round"),
         ("Floods force thousands from homes in Spain", "Floods force thousands from homes in Kenya"),
     ],
 )
@@ -176,6 +179,19 @@ def test_the_memory_forgets_what_is_older_than_two_weeks():
             report_of(Facts(str(number), f"Notice {number}", hour=0 if number > 9 else 400), ""), str(number)
         )
     assert len(memory.tidied(400).reports) == 10
+
+
+def test_a_bare_headline_joins_a_report_that_has_a_lead(stage):
+    full = stage.add("Dredger strikes wartime mine in northern channel", lead=WIRE)
+    bare = stage.add("Tankers wait offshore after dredger hits mine")
+    stage.wake()
+    assert stage.together(full, bare)
+
+
+@pytest.mark.parametrize(("first_import", "dated"), [(True, False), (False, True)])
+def test_when_an_undated_item_was_seen_dates_it_unless_it_came_in_a_first_import(stage, first_import, dated):
+    material = stage.rows(Material).get(stage.add(FERRY[0], first_import=first_import))
+    assert report_for(material.but(published=None)).facts.dated == dated
 
 
 def test_the_shipped_weights_are_for_this_evidence():

@@ -6,7 +6,7 @@ those, and the few dozen that were hottest last time.
 
 from collections.abc import Iterable, Mapping
 
-from nichewire.clock import HOUR
+from nichewire.clock import DAY, HOUR
 from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.ids import digest
@@ -29,6 +29,7 @@ class Voices(Stored):
     """A contender's recent voices, so that measuring it reads one row. Its id is the event's."""
 
     shelf = "voices"
+    kept = 7 * DAY  # long after its heat has gone, for a row that a crash left behind
 
     voices: tuple[Voice, ...]
 

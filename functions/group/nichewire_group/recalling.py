@@ -45,6 +45,7 @@ def report_for(material: Material) -> Report:
         id=material.id,
         title=material.title,
         hour=material.at.timestamp() / 3600,
+        dated=bool(material.published) or not material.first_import,
         participant=origin.participant,
         source=origin.source,
         language=material.language,

@@ -1,4 +1,8 @@
-"""What speaks for and against putting a report, or a whole event, into an event."""
+"""What speaks for and against putting a report, or a whole event, into an event.
+
+The evidence is kept short on purpose. Given more, a rule learns to tell the streams that it is fitted on
+apart, and does worse on any other.
+"""
 
 from dataclasses import dataclass
 from math import log, log1p
@@ -10,7 +14,7 @@ from nichewire_group.matching.memory import MEMORY_HOURS, Cluster, Memory
 from nichewire_group.matching.reports import Report, shared_text
 
 NEAREST_REPORTS = 24
-NEAREST_EVENTS = 4
+NEAREST_EVENTS = 3
 LEAST_VOTES = 0.3  # of the best candidate's, in the search and again in likeness
 LEAST_LIKENESS = 0.12
 WORTH_ALIGNING = 0.3  # the cosine from which two leads are compared word for word
@@ -22,56 +26,46 @@ BUSIEST = log(3)
 class JoinEvidence(NamedTuple):
     """A field's name is its name in the weights file."""
 
-    title: float
-    words: float
-    pieces: float
+    mean_words: float  # the mean cosine with the event's reports
+    mean_pieces: float
     covered: float
     covers: float
+    shared: float
     nearest_title: float
     nearest_words: float
-    nearest_pieces: float
-    nearest_covered: float
-    nearest_covers: float
-    size: float
-    alone: bool
-    cohesion: float
-    since_last: float
-    since_first: float
-    both_have_leads: bool
-    one_has_a_lead: bool
-    best_rival: float
-    third_rival: float
+    nearest_shared: float
+    shared_in_titles: float
+    one_phrase: bool
     other_numbers: bool
     other_names: bool
     same_outlet: bool
-    shared_words: float
-    shared_rare_words: float
-    one_phrase: bool
+    rival: float  # how alike the best other candidate is, against this one
+    age: float  # since the event began
+    both_have_leads: bool
+    one_has_a_lead: bool
     busy: float  # reports an event, in the whole niche
-    young: float  # near 1 while too little has been seen to know which words are common
+    # Products, through which one piece of evidence qualifies another.
+    busy_squared: float
+    counted_twice: float  # titles that agree also raise the cosine of all words
+    same_outlet_with_leads: (
+        bool  # an aggregator's bare headlines repeat an event, and a publisher seldom does
+    )
 
 
 class MergeEvidence(NamedTuple):
-    title: float
     words: float
-    pieces: float
-    least_covered: float
-    most_covered: float
     smaller_size: float
-    smaller_alone: bool
-    larger_size: float
-    smaller_cohesion: float
     larger_cohesion: float
     first_chance: float  # that the report which links them belongs to the one
     second_chance: float  # and to the other
-    apart_in_time: float
-    both_have_leads: bool
 
 
 @dataclass(slots=True)
 class Candidate:
     event: Cluster
     nearest: Report  # its member that is most like the report
+    whole: Likeness  # to its centroid
+    closest: Likeness  # to that member
     evidence: JoinEvidence
     copied: float  # how much of the lead is that member's
     objection: str = ""  # why no likeness may join them, or empty
@@ -93,10 +87,10 @@ def candidates(memory: Memory, report: Report) -> list[Candidate]:
     for place, (event, nearest) in enumerate(zip(events, near, strict=True)):
         if scores[place] >= least:
             whole, closest = compared[place], by_member.get(nearest, compared[place])
-            rivals = sorted([*scores[:place], *scores[place + 1 :], 0, 0, 0], reverse=True)
-            evidence = _for_joining(memory, report, nearest, whole, closest, rivals)
+            rival = max([0, *scores[:place], *scores[place + 1 :]]) / scores[place]
+            evidence = _for_joining(memory, report, nearest, whole, closest, rival)
             copied = shared_text(report, nearest) if closest.words > WORTH_ALIGNING else 0
-            found.append(Candidate(event, nearest, evidence, copied))
+            found.append(Candidate(event, nearest, whole, closest, evidence, copied))
     return found
 
 
@@ -114,66 +108,48 @@ def _nearest(memory: Memory, report: Report) -> list[Report]:
 
 
 def _for_joining(
-    memory: Memory, report: Report, nearest: Report, whole: Likeness, closest: Likeness, rivals: list[float]
+    memory: Memory, report: Report, nearest: Report, whole: Likeness, closest: Likeness, rival: float
 ) -> JoinEvidence:
-    event, ours, theirs = memory.events[nearest.event], report.headline, nearest.headline
-    profile, hour, shared, has_lead = (
-        event.profile,
-        report.facts.hour,
-        ours.words & theirs.words,
-        len(report.lead) > 0,
-    )
-    since_last = max(0, hour - profile.last_hour, profile.first_hour - hour)
-    since_first = abs(hour - profile.first_hour)
+    profile, ours, theirs = memory.event_of(nearest).profile, report.headline, nearest.headline
+    leads = (len(report.lead) > 0) + profile.has_lead
+    shared_in_titles = log1p(len(ours.words & theirs.words))
+    same_outlet = bool(report.facts.participant) and report.outlet in profile.outlets
+    busy = min(BUSIEST, log((len(memory.reports) + 50) / (len(memory.events) + 50)))
+    hours = abs(report.facts.hour - profile.first_hour)
     if not (report.facts.dated and profile.dated):
-        since_last, since_first = max(since_last, USUAL_GAP), max(since_first, USUAL_GAP)
-    seen = len(memory.reports)
+        hours = max(hours, USUAL_GAP)
     return JoinEvidence(
-        *whole,
-        *closest,
-        size=log(len(event.reports)),
-        alone=len(event.reports) == 1,
-        cohesion=profile.cohesion,
-        since_last=log1p(since_last / 12),
-        since_first=log1p(since_first / 24),
-        both_have_leads=has_lead and profile.has_lead,
-        one_has_a_lead=has_lead != profile.has_lead,
-        best_rival=rivals[0],
-        third_rival=rivals[2],
+        mean_words=whole.words * profile.cohesion,
+        mean_pieces=whole.pieces * profile.cohesion,
+        covered=whole.covered,
+        covers=whole.covers,
+        shared=whole.shared,
+        nearest_title=closest.title,
+        nearest_words=closest.words,
+        nearest_shared=closest.shared,
+        shared_in_titles=shared_in_titles,
+        one_phrase=leads < 2 and headlines.one_phrase(ours, theirs),
         other_numbers=headlines.other_numbers(ours, theirs),
         other_names=headlines.other_names(ours, theirs),
-        same_outlet=bool(report.facts.participant) and report.outlet in profile.outlets,
-        shared_words=log1p(len(shared)),
-        shared_rare_words=log1p(sum([memory.index.titles_with(word) <= 1 for word in shared])),
-        one_phrase=not (has_lead and profile.has_lead) and headlines.one_phrase(ours, theirs),
-        busy=min(BUSIEST, log((seen + 50) / (len(memory.events) + 50))),
-        young=100 / (100 + seen),
+        same_outlet=same_outlet,
+        rival=rival,
+        age=log1p(hours / 24),
+        both_have_leads=leads == 2,
+        one_has_a_lead=leads == 1,
+        busy=busy,
+        busy_squared=busy * busy,
+        counted_twice=closest.words * shared_in_titles,
+        same_outlet_with_leads=same_outlet and leads == 2,
     )
 
 
-def for_merging(memory: Memory, joined: Candidate, rivals: list[Candidate]) -> list[MergeEvidence]:
-    compared = memory.index.compare(
-        joined.event.profile.centroid, [rival.event.profile.centroid for rival in rivals]
+def for_merging(memory: Memory, joined: Candidate, rival: Candidate) -> MergeEvidence:
+    [likeness] = memory.index.compare(joined.event.profile.centroid, [rival.event.profile.centroid])
+    smaller, larger = sorted((joined.event, rival.event), key=lambda event: len(event.reports))
+    return MergeEvidence(
+        words=likeness.words,
+        smaller_size=log(len(smaller.reports)),
+        larger_cohesion=larger.profile.cohesion,
+        first_chance=joined.chance,
+        second_chance=rival.chance,
     )
-    found = []
-    for rival, likeness in zip(rivals, compared, strict=True):
-        smaller, larger = sorted((joined.event, rival.event), key=lambda event: len(event.reports))
-        one, other = smaller.profile, larger.profile
-        gap = max(abs(one.first_hour - other.first_hour), 0 if one.dated and other.dated else USUAL_GAP)
-        found.append(
-            MergeEvidence(
-                *likeness[:3],
-                least_covered=min(likeness.covered, likeness.covers),
-                most_covered=max(likeness.covered, likeness.covers),
-                smaller_size=log(len(smaller.reports)),
-                smaller_alone=len(smaller.reports) == 1,
-                larger_size=log(len(larger.reports)),
-                smaller_cohesion=one.cohesion,
-                larger_cohesion=other.cohesion,
-                first_chance=joined.chance,
-                second_chance=rival.chance,
-                apart_in_time=log1p(gap / 24),
-                both_have_leads=one.has_lead and other.has_lead,
-            )
-        )
-    return found

@@ -66,6 +66,12 @@ def other_subject(one: Headline, other: Headline) -> bool:
     return alike and other_names(one, other) and _frame(one, other) == _frame(other, one)
 
 
+def other_particulars(one: Headline, other: Headline) -> bool:
+    """Each has names and numbers of its own, and they share no name."""
+    shared = one.words & other.words & (one.names | other.names)
+    return not shared and other_names(one, other) and other_numbers(one, other)
+
+
 def _frame(headline: Headline, other: Headline) -> list[int | None]:
     """Its words, with a gap for each run of names and numbers that the other lacks."""
     own = (headline.names | headline.numbers) - other.words

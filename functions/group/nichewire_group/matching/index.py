@@ -3,6 +3,7 @@
 A word keeps only its latest reports, so a search costs the same however many are remembered.
 """
 
+from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ class Likeness(NamedTuple):
     pieces: float
     covered: float  # how much of the query's title is among the other's words
     covers: float  # and the reverse
+    shared: float  # the log of how many words both use, where only a rare one counts in full
 
 
 class Index:
@@ -82,7 +84,8 @@ class Index:
     def compare(self, query: Vector, others: list[Vector]) -> list[Likeness]:
         vectors = [query, *others]
         terms = np.concatenate([each.terms for each in vectors], dtype=np.int64)
-        weights = np.concatenate([each.weights for each in vectors]) * self._rarity(terms)
+        rarity, rarest = self._rarity(terms), log(self.events + PRIOR_EVENTS)
+        weights = np.concatenate([each.weights for each in vectors]) * rarity
         size = len(vectors) * CELLS
         cells = np.arange(0, size, CELLS).repeat([len(each.terms) for each in vectors]) | terms & VIEW_MASK
 
@@ -91,10 +94,10 @@ class Index:
         across = self._spread.take(terms ^ WORDS)  # title words among all words, and the reverse
         self._spread[query.terms] = 0
 
-        squared = weights * weights
-        squares, dots, covered, covers = (
+        squared, in_both = weights * weights, rarity * rarity * np.sign(same)
+        squares, dots, covered, covers, shared = (
             np.bincount(cells, values, size).tolist()
-            for values in (squared, same * weights, across * across, squared * np.sign(across))
+            for values in (squared, same * weights, across * across, squared * np.sign(across), in_both)
         )
         lengths = [each**0.5 or 1 for each in squares]
         return [
@@ -104,6 +107,7 @@ class Index:
                 dots[at + PIECES] / (lengths[at + PIECES] * lengths[PIECES]),
                 covered[at + WORDS] / (squares[TITLE] or 1),
                 covers[at + TITLE] / (squares[at + TITLE] or 1),
+                log1p(shared[at + WORDS] / rarest**2),
             )
             for at in range(CELLS, size, CELLS)
         ]

@@ -20,9 +20,8 @@ class Profile(NamedTuple):
     """What an event's reports have in common."""
 
     centroid: Vector
-    cohesion: float  # the mean cosine between them, or 0 for one alone
+    cohesion: float  # their mean's length: 1 if they all say the same, and less the more they differ
     first_hour: float
-    last_hour: float
     dated: bool
     has_lead: bool
     outlets: frozenset[str]
@@ -60,20 +59,17 @@ class Cluster:
 
 def _profile(reports: list[Report]) -> Profile:
     if len(reports) == 1:
-        [only], hour = reports, reports[0].facts.hour
+        [only] = reports
         return Profile(
-            only.vector, 0, hour, hour, only.facts.dated, len(only.lead) > 0, frozenset([only.outlet])
+            only.vector, 1, only.facts.hour, only.facts.dated, len(only.lead) > 0, frozenset([only.outlet])
         )
     sample = reports[:FIRST_REPORTS] + reports[max(FIRST_REPORTS, len(reports) - LATEST_REPORTS) :]
-    centroid, size = total([each.vector for each in sample]), len(sample)
+    centroid = total([each.vector for each in sample])
     words = centroid.weights[centroid.terms & VIEW_MASK == WORDS]
-    cohesion = (float(words @ words) - size) / (size * (size - 1))
-    hours = [each.facts.hour for each in sample]
     return Profile(
         centroid,
-        cohesion,
-        first_hour=min(hours),
-        last_hour=max(hours),
+        cohesion=float(words @ words) ** 0.5 / len(sample),
+        first_hour=min(each.facts.hour for each in sample),
         dated=any(each.facts.dated for each in sample),
         has_lead=any(len(each.lead) for each in sample),
         outlets=frozenset([each.outlet for each in sample]),

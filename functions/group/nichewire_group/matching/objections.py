@@ -26,10 +26,13 @@ def objection(memory: Memory, report: Report, candidate: Candidate) -> str:
         return "they are parts of one source's series"
     if evidence.other_names and headlines.other_subject(ours, theirs):
         return "they say the same of different names"
+    two_headlines = len(candidate.event.reports) == 1 and not evidence.both_have_leads
+    if two_headlines and evidence.other_numbers and headlines.other_particulars(ours, theirs):
+        return "their names and numbers differ"
     if candidate.copied >= BOILERPLATE:
         found = ours.words & theirs.words.union(candidate.nearest.lead.tolist())
         on_topic = (
-            evidence.nearest_covered >= ON_TOPIC and len(_telling(memory, report, candidate, found)) >= 2
+            candidate.closest.covered >= ON_TOPIC and len(_telling(memory, report, candidate, found)) >= 2
         )
         return (
             "" if on_topic or evidence.nearest_title >= MOSTLY else "the text that they share is boilerplate"
@@ -48,11 +51,11 @@ def is_copy(report: Report, candidate: Candidate) -> bool:
 
 def _rests_on_headlines(memory: Memory, candidate: Candidate) -> bool:
     """Two reports' centroid, or leads that agree, say more than a headline can."""
-    evidence = candidate.evidence
-    if not evidence.alone or evidence.covered >= MOSTLY or evidence.title >= TITLES_AGREE:
+    evidence, whole = candidate.evidence, candidate.whole
+    if len(candidate.event.reports) > 1 or whole.covered >= MOSTLY or whole.title >= TITLES_AGREE:
         return False
     if evidence.both_have_leads or evidence.one_has_a_lead:
-        return len(memory.reports) < YOUNG_NICHE and evidence.words < LEADS_AGREE
+        return len(memory.reports) < YOUNG_NICHE and whole.words < LEADS_AGREE
     return True
 
 

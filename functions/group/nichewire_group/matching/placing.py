@@ -50,11 +50,11 @@ class Placer:
         placing = Placing(report, "no recent event is like it", candidates=found)
         self.changes.add(report, best.event.id if best else report.id)
         if best:
-            placing.joined, placing.similarity = best.nearest, best.evidence.words
+            placing.joined, placing.similarity = best.nearest, best.whole.words
             placing.reason = f"its words are close to those of {quoted(best.nearest)}"
             self._merge_with_rival(placing, best, [each for each in allowed if each is not best])
         elif found:
-            placing.similarity = found[0].evidence.words
+            placing.similarity = found[0].whole.words
             obstacle = found[0].objection or "they are not close enough"
             placing.reason = f"the nearest report is {quoted(found[0].nearest)}, but {obstacle}"
         if original:
@@ -74,33 +74,23 @@ class Placer:
             for each in candidates(self.changes.memory, report)
             if self.changes.may_take(each.event, [report])
         ]
-        if not found:
-            return []
-        for candidate, chance in zip(
-            found, self.weights.join.chances([each.evidence for each in found]), strict=True
-        ):
-            candidate.chance, candidate.objection = chance, objection(self.changes.memory, report, candidate)
+        for candidate in found:
+            candidate.chance = self.weights.join.chance(candidate.evidence)
+            candidate.objection = objection(self.changes.memory, report, candidate)
             if self.watch and not candidate.objection:
                 self.watch(candidate.evidence, [report], candidate.event.reports)
         return sorted(found, key=lambda candidate: -candidate.chance)
 
     def _merge_with_rival(self, placing: Placing, joined: Candidate, rivals: list[Candidate]) -> None:
         """A report that fits two events hints that they are one, but only their own likeness decides."""
-        ours = joined.event
-        rivals = [
-            each
-            for each in rivals[:2]
-            if each.chance >= WORTH_COMPARING and self._could_be_one(ours, each.event)
-        ]
-        if not rivals:
-            return
-        evidence = for_merging(self.changes.memory, joined, rivals)
-        if self.watch:
-            for each, rival in zip(evidence, rivals, strict=True):
-                self.watch(each, ours.reports, rival.event.reports)
-        chances = self.weights.merge.chances(evidence)
-        if max(chances) >= MERGE:
-            self._merge(placing, rivals[chances.index(max(chances))].event)
+        for rival in rivals:
+            if rival.chance >= WORTH_COMPARING and self._could_be_one(joined.event, rival.event):
+                evidence = for_merging(self.changes.memory, joined, rival)
+                if self.watch:
+                    self.watch(evidence, joined.event.reports, rival.event.reports)
+                if self.weights.merge.chance(evidence) >= MERGE:
+                    self._merge(placing, rival.event)
+                    return
 
     def _could_be_one(self, one: Cluster, other: Cluster) -> bool:
         ours, theirs = one.first_report.headline, other.first_report.headline
@@ -144,8 +134,8 @@ class Placer:
 
 def _develops(memory: Memory, report: Report, candidate: Candidate) -> bool:
     """Cautiously: later news in like words, whose title shares rare ones with the first report's."""
-    first, evidence = candidate.event.first_report, candidate.evidence
-    if candidate.objection or report.facts.signal or first.facts.signal or evidence.words < DEVELOPMENT_WORDS:
+    first, whole = candidate.event.first_report, candidate.whole
+    if candidate.objection or report.facts.signal or first.facts.signal or whole.words < DEVELOPMENT_WORDS:
         return False
     if report.facts.hour - first.facts.hour < DEVELOPMENT_HOURS:
         return False
@@ -154,7 +144,7 @@ def _develops(memory: Memory, report: Report, candidate: Candidate) -> bool:
     rare = sum(memory.index.titles_with(word) <= FEW_EVENTS for word in shared)
     if len(shared) < 2 or headlines.other_names(ours, theirs):
         return False
-    if evidence.both_have_leads:
+    if candidate.evidence.both_have_leads:
         return rare >= 1
     return rare >= max(2, len(ours.words) / 3) and not headlines.one_phrase(ours, theirs)
 
