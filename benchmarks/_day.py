@@ -18,7 +18,7 @@ from tests.simulation.world import World
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 TICK = timedelta(minutes=5)
-WARM_UP_TICKS = 12  # the first import is not part of an ordinary day
+WARM_UP_TICK = timedelta(minutes=30)
 
 # Assumed, since nothing here runs on AWS.
 MEGABYTES_PER_CPU = 1769  # Lambda's share of a core follows its memory
@@ -42,9 +42,10 @@ class Day:
     site_bytes: int
 
 
-def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24) -> Day:
+def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24, warm_up: float = 1) -> Day:
+    """The first `warm_up` hours, in which sources are imported and find their rhythm, are not counted."""
     with TemporaryDirectory() as folder, Web() as web:
-        world = World(web, START, days=(hours + 1) / 24, per_day=per_day, sources=sources, niches=niches)
+        world = World(web, START, days=(hours + warm_up) / 24, per_day=per_day, sources=sources, niches=niches)
         cloud = Cloud(Path(folder), world)
         for niche in world.niches:
             cloud.plain.bucket.put(f"niches/{niche}/niche.yaml", world.config(niche))
@@ -54,15 +55,19 @@ def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24) -> 
             items = sum(len(cloud.plain.table.lookup("timeline", partition)) for partition in partitions)
             return items, _bytes(Path(folder), "text", "editions"), _bytes(Path(folder), "site")
 
-        for tick in range(WARM_UP_TICKS + round(hours * 12)):
-            if tick == WARM_UP_TICKS:
-                before = stored()
-                cloud.invocations.clear()
-                cloud.meter.counts.clear()
-                cloud.meter.detail.clear()
-            world.now = START + tick * TICK
-            cloud.tick()
-            web.asked.clear()
+        def live(span: float, tick: timedelta) -> None:
+            for _ in range(round(timedelta(hours=span) / tick)):
+                world.now += tick
+                cloud.tick()
+                web.asked.clear()
+
+        cloud.tick()
+        live(warm_up, WARM_UP_TICK)
+        before = stored()
+        cloud.invocations.clear()
+        cloud.meter.counts.clear()
+        cloud.meter.detail.clear()
+        live(hours, TICK)
         items, bucket, site = (now - then for now, then in zip(stored(), before, strict=True))
         return Day(items, hours / 24, cloud.invocations, cloud.meter.counts, cloud.meter.detail, bucket, site)
 

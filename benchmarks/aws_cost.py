@@ -1,7 +1,7 @@
 """What a month costs on AWS, from the counted requests, row sizes and CPU time of a simulated day.
 
-List prices for us-east-1, with no free tier. Storage is priced as it stands after a year. Readers' traffic is
-not included, and neither are models.
+The day is a niche's third. List prices for us-east-1, with no free tier. Storage is priced as it stands
+after a year. Readers' traffic is not included, and neither are models.
 """
 
 from collections import Counter
@@ -48,7 +48,7 @@ def main() -> None:
     options.add_argument("--hours", type=float, default=24)
     options.add_argument("--detail", action="store_true", help="list the units by shelf, folder and function")
     given = options.parse_args()
-    day = simulate(1000, 235, hours=given.hours)
+    day = simulate(1000, 235, hours=given.hours, warm_up=48)
     costs = monthly_costs(day)
     rows = [{"service": name, "usd": usd} for name, usd in costs.items()]
     figures = {"items": day.items, "pipeline_usd": sum(costs.values()), "monitoring_usd": monitoring(day)}

@@ -24,7 +24,7 @@ def main() -> None:
     with TemporaryDirectory() as folder, ProcessPoolExecutor(2, initializer=logging.disable) as pool:
         runs = [
             pool.submit(live_through, Path(folder, str(rate)), days=given.days, rate=rate, seed=given.seed)
-            for rate in (0, 1)
+            for rate in (0, 1.5)
         ]
         calm, rough = (run.result() for run in runs)
         killed, lost, editions, keys = killed_runs(Path(folder, "killed"), days=KILLED_DAYS, kills_a_day=12)
