@@ -45,7 +45,9 @@ class Day:
 def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24, warm_up: float = 1) -> Day:
     """The first `warm_up` hours, in which sources are imported and find their rhythm, are not counted."""
     with TemporaryDirectory() as folder, Web() as web:
-        world = World(web, START, days=(hours + warm_up) / 24, per_day=per_day, sources=sources, niches=niches)
+        world = World(
+            web, START, days=(hours + warm_up) / 24, per_day=per_day, sources=sources, niches=niches
+        )
         cloud = Cloud(Path(folder), world)
         for niche in world.niches:
             cloud.plain.bucket.put(f"niches/{niche}/niche.yaml", world.config(niche))

@@ -36,6 +36,7 @@ class Storage(Construct):
         self.bucket.add_lifecycle_rule(
             noncurrent_version_expiration=Duration.days(30), expired_object_delete_marker=True
         )
+        self.bucket.add_lifecycle_rule(prefix="cache/collect/", expiration=Duration.days(30))  # robots.txt
         # A cache is rewritten all day, and a full text that has expired is not to stay another month.
         for folder in ("cache/", "text/"):
             self.bucket.add_lifecycle_rule(prefix=folder, noncurrent_version_expiration=Duration.days(1))

@@ -45,3 +45,11 @@ def test_a_cap_holds_across_polls_and_starts_again_each_day(room):
         room.run(hours=hours)
 
     assert [bool(material.analysis.filtered) for material in room.materials()] == [False, True, False]
+
+
+def test_a_bare_link_is_stored_and_never_an_entry(room):
+    room.feed("Coast", item("", "https://a.example/picture"), item(TITLES[1], "https://a.example/1"))
+    room.run()
+
+    assert [entry["title"] for entry in room.daily()["entries"]] == [TITLES[1]]
+    assert sorted(material.analysis.filtered for material in room.materials()) == ["", "it has no words"]

@@ -15,6 +15,8 @@ def apply_filters(
     niche: Scoring, material: Material, text: str, admitted: Collection[str]
 ) -> tuple[str, bool]:
     """Why the material is stopped, or "", and whether it newly counts towards its source's cap."""
+    if material.title == material.url and not material.text_length:  # a post that is only a picture
+        return "it has no words", False
     counted = False
     for step in niche.filters:
         if key := find_key(step.exclude, text):

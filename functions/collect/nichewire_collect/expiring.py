@@ -18,11 +18,11 @@ from nichewire.records.decision import Decision, rulings
 from nichewire.records.event import Event
 from nichewire.records.material import Material
 from nichewire.records.outbox import Delivery
+from nichewire.records.receipt import KEPT as ROWS_KEPT
 from nichewire.records.receipt import Receipt
 from nichewire.records.tombstone import Tombstone
 
 TEXT_KEPT = 30 * DAY
-ROWS_KEPT = 180 * DAY
 KINDS: tuple[type[Stored], ...] = (Material, Event, Receipt, Delivery)  # events go after their materials
 FOLDERS = {"text": TEXT_KEPT, "receipts": ROWS_KEPT}  # each holds a folder for every day
 PAGE = 1000  # a tick takes one, which keeps up with 100,000 items a day
