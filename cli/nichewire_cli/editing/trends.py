@@ -1,19 +1,23 @@
 """What a period's daily figures amount to."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import TypeVar
 
 from nichewire.config.niche import Niche
 from nichewire.receipts.statements import Spent
+from nichewire.text.keys import UNSPACED
 from nichewire_cli.editing.figures import CostBy, DayFigures, Tally, total
 
 K = TypeVar("K", bound=Hashable)
 
 RECENT_DAYS = 2  # today has only begun
 FEWEST_MENTIONS = 3
+MOST_TERMS = 60
 # In standard deviations of a count, so that a common word's ordinary swing is no rise.
 LEAST_SURPRISE = 2
 
@@ -60,7 +64,16 @@ def shifts(days: Sequence[DayFigures], counts: Callable[[DayFigures], Mapping[st
 def rising_terms(days: Sequence[DayFigures]) -> list[Rise]:
     found = shifts(days, lambda day: day.terms)
     steep = (each for each in found if each.surprise >= LEAST_SURPRISE and each.count >= 2 * each.usual)
-    return [each for each in steep if each.count >= FEWEST_MENTIONS]
+    return _joined([each for each in steep if each.count >= FEWEST_MENTIONS][:MOST_TERMS])
+
+
+def _joined(rises: list[Rise]) -> list[Rise]:
+    """A script without spaces is counted in pairs of characters. Those that overlap and rise alike join."""
+    for first, second in permutations([each for each in rises if re.match(f"[{UNSPACED}]", each.name)], 2):
+        if first.name[-1] == second.name[0] and first.count == second.count:
+            whole = replace(first, name=first.name + second.name[1:])
+            return _joined([whole if each is first else each for each in rises if each is not second])
+    return rises
 
 
 def by_source(days: Sequence[DayFigures]) -> dict[str, Tally]:

@@ -14,7 +14,7 @@ from nichewire.records.receipt import KEPT
 from nichewire.weights import NO_LESSON, lessons
 from nichewire_analyze.demand import DemandSignals
 from nichewire_analyze.filters import cap_step
-from nichewire_analyze.rules import analyze, next_step
+from nichewire_analyze.rules import AFRESH, Readers, analyze, next_step
 
 
 class Admitted(Stored):
@@ -26,7 +26,7 @@ class Admitted(Stored):
     materials: tuple[str, ...] = ()
 
 
-def analyze_waiting(home: Home, niche: Niche) -> int:
+def analyze_waiting(home: Home, niche: Niche, readers: Readers = AFRESH) -> int:
     """Returns how many materials are done with, which leaves out those that now wait for a model."""
     for_a_model: set[str] = set()
     sources = {source.key: source for source in niche.sources}
@@ -45,7 +45,7 @@ def analyze_waiting(home: Home, niche: Niche) -> int:
             source = sources.get(material.origin.source)
             lesson = learned.get(material.origin.source, NO_LESSON)
             analysis, counted = analyze(
-                material, source, niche, day.materials, unfiltered=wanted, lesson=lesson
+                material, source, niche, day.materials, unfiltered=wanted, lesson=lesson, readers=readers
             )
             if counted:
                 admitted[day.id] = day.but(materials=(*day.materials, material.id))

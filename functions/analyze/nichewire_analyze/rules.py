@@ -1,19 +1,32 @@
 """A material's whole analysis by rule: filters, score, category and summary."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 
 from nichewire.clock import DAY
 from nichewire.config.niche import Niche
+from nichewire.config.scoring import Scoring
 from nichewire.config.sources import Source
 from nichewire.records.analysis import Analysis
 from nichewire.records.material import Material, Step
 from nichewire.text.keys import find_key, fold
 from nichewire.weights import NO_LESSON, Lesson
 from nichewire_analyze.filters import apply_filters
-from nichewire_analyze.scoring import score
+from nichewire_analyze.scoring import Hits, hits, score
 from nichewire_analyze.summary import summarise
 
 FIRST_EDITION_REACH = 14 * DAY
+
+
+@dataclass(frozen=True)
+class Readers:
+    """The two costly rules. A replay meets each text twice, and passes ones that remember."""
+
+    hits: Callable[[Scoring, str], Hits] = hits
+    summarise: Callable[..., str] = summarise
+
+
+AFRESH = Readers()
 
 
 def analyze(
@@ -24,6 +37,7 @@ def analyze(
     *,
     unfiltered: bool = False,
     lesson: Lesson = NO_LESSON,
+    readers: Readers = AFRESH,
 ) -> tuple[Analysis, bool]:
     """The analysis, and whether the material takes one of the places under its source's cap.
 
@@ -33,7 +47,7 @@ def analyze(
     filtered, counted = ("", False) if unfiltered else apply_filters(niche, material, text, admitted)
     if filtered or material.origin.signal:
         return Analysis(config=niche.version, filtered=filtered), counted
-    scored = score(niche, material.title, text, source or material.origin, lesson)
+    scored = score(niche, material.title, text, source or material.origin, lesson, readers.hits)
     analysis = Analysis(
         config=niche.version,
         score=scored.total,
@@ -42,7 +56,9 @@ def analyze(
         entities=scored.entities,
         category=(source.category if source else "") or _category(niche, title, text),
         case=find_key(niche.cases, title) is not None,
-        summary=summarise(material.title, material.lead, cut_short=material.text_length > len(material.lead)),
+        summary=readers.summarise(
+            material.title, material.lead, cut_short=material.text_length > len(material.lead)
+        ),
     )
     return analysis, counted
 

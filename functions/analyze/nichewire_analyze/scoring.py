@@ -4,7 +4,7 @@ Triggers, the best entity and a combo add up. The headline, mark-downs and the s
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from nichewire.config.scoring import Entity, Scoring, Trigger
@@ -35,13 +35,32 @@ class Scored:
         return round(sum(part.points for part in self.parts), 1)
 
 
-def score(
-    niche: Scoring, title: str, text: str, source: Source | Sighting, lesson: Lesson = NO_LESSON
-) -> Scored:
-    """`text` is the title and lead, folded."""
+@dataclass(frozen=True)
+class Hits:
+    """What the dictionaries find in a text."""
+
+    parts: tuple[Part, ...]
+    entities: tuple[str, ...]
+
+
+def hits(niche: Scoring, text: str) -> Hits:
+    """It reads the niche's triggers, entities and combos, and nothing else."""
     entities = [entity for entity in niche.entities if find_key((entity.name, *entity.aliases), text)]
     entities.sort(key=lambda entity: -ENTITY_POINTS[entity.tier])
-    parts = list(_matches(niche, text, entities))
+    return Hits(tuple(_matches(niche, text, entities)), tuple(entity.name for entity in entities))
+
+
+def score(
+    niche: Scoring,
+    title: str,
+    text: str,
+    source: Source | Sighting,
+    lesson: Lesson = NO_LESSON,
+    look_up: Callable[[Scoring, str], Hits] = hits,
+) -> Scored:
+    """`text` is the title and lead, folded."""
+    found = look_up(niche, text)
+    parts = list(found.parts)
     if not (niche.triggers or niche.entities):
         parts = [Part(rule="start", points=LEVEL_START, reason="the niche has no dictionaries")]
     weak = "it matches none of the niche's dictionaries" if not parts and source.tier == "media" else ""
@@ -58,7 +77,7 @@ def score(
     total = sum(part.points for part in parts)
     if not 0 <= total <= 100:
         parts.append(Part(rule="limit", points=round(min(100, max(0, total)) - total, 1), reason="0 to 100"))
-    return Scored(tuple(parts), tuple(entity.name for entity in entities), weak)
+    return Scored(tuple(parts), found.entities, weak)
 
 
 def _matches(niche: Scoring, text: str, entities: list[Entity]) -> Iterator[Part]:

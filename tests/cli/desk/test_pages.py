@@ -199,3 +199,12 @@ def test_a_term_rises_only_against_its_usual_share():
     days = [day(the=60, storm=1)] * 5 + [day(the=70, storm=9, gull=1)] * 2
 
     assert [(each.name, each.count, each.usual) for each in trends.rising_terms(days)] == [("storm", 18, 2)]
+
+
+def test_a_rising_name_in_a_script_without_spaces_is_one_term():
+    def day(**terms):
+        return figures.DayFigures(id="", at=MONDAY, zone="UTC", passed=10, terms=terms)
+
+    days = [day(ferry=3), day(), day(ferry=3, 帆航=5, 岚帆=5, 航天=5, 天气=4)]
+
+    assert [each.name for each in trends.rising_terms(days)] == ["岚帆航天", "天气"]

@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import get_args
 
 from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.edition import Edition
 from nichewire.records.material import Material
+from nichewire_analyze.rules import Readers
+from nichewire_analyze.scoring import hits
+from nichewire_analyze.summary import summarise
 from nichewire_cli.editing.deciding import refuse_if_held
 from nichewire_cli.editing.replay.comparing import Change, Kind, changes
 from nichewire_cli.editing.replay.history import History, read_history
@@ -70,13 +74,14 @@ def replay(
     history = read_history(home, live.name, days)
     if history is None:
         return Replay()
-    with closing(Run(home, history, live, live, spend=False)) as control:
+    readers = _remembering(live, changed)
+    with closing(Run(home, history, live, live, readers, spend=False)) as control:
         made = control.play(show)
     drift = sum(map(len, _differences(history.editions, made).values()))
     notes = list(_drift_notes(history, live, drift))
     if changed.version == live.version:
         return Replay(made, _differences(made, made), drift, notes=notes)
-    with closing(Run(home, history, live, changed, spend=spend)) as trial:
+    with closing(Run(home, history, live, changed, readers, spend=spend)) as trial:
         forecast = trial.play(show)
         editions = _with_reasons(trial.home, live.name, _differences(made, forecast))
         if spend:
@@ -89,6 +94,14 @@ def replay(
         calls,
         [*_change_notes(live, changed, calls, len(control.home.needed)), *notes],
     )
+
+
+def _remembering(live: Niche, changed: Niche) -> Readers:
+    """So that the second run works out only what the change can alter."""
+    if (live.triggers, live.entities, live.combos) != (changed.triggers, changed.entities, changed.combos):
+        return Readers(hits, cache(summarise))
+    look_up = cache(lambda text: hits(live, text))
+    return Readers(lambda _, text: look_up(text), cache(summarise))
 
 
 def _differences(before: Mapping[str, Edition], after: Mapping[str, Edition]) -> Differences:

@@ -61,13 +61,13 @@ def events_then(history: History, grouped: Iterable[Material], moment: datetime,
     events = [history.events[key] for key in merges]
     for key, first in stories.items():
         stored, keys = history.events[key], tuple(each.id for each in members[key])
-        then = {"merged_into": "", "develops": first, "developments": tuple(developments.get(key, ()))}
         if keys != stored.members:
             times = [each.at for each in members[key]]
             stored = stored.but(members=keys, first_at=min(times), last_at=max(times))
-        events.append(
-            stored if all(getattr(stored, name) == then[name] for name in then) else stored.but(**then)
-        )
+        later = tuple(developments.get(key, ()))
+        if (stored.merged_into, stored.develops, stored.developments) != ("", first, later):
+            stored = stored.but(merged_into="", develops=first, developments=later)
+        events.append(stored)
     return events
 
 

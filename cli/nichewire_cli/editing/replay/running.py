@@ -30,6 +30,7 @@ from nichewire.storage.ports import Span
 from nichewire.storage.rows import DEPLOYMENT
 from nichewire_analyze.analyzing import Admitted, analyze_waiting
 from nichewire_analyze.judging import Original, judge_waiting
+from nichewire_analyze.rules import Readers
 from nichewire_analyze.scales import Scales
 from nichewire_cli.editing.deciding import WANTING, obstacle, standing_of
 from nichewire_cli.editing.replay.history import History
@@ -43,7 +44,10 @@ GROUPING_STEPS: tuple[ModelStep, ...] = ("embed", "judge", "review")
 
 
 class Run:
-    def __init__(self, real: Home, history: History, live: Niche, niche: Niche, *, spend: bool) -> None:
+    def __init__(
+        self, real: Home, history: History, live: Niche, niche: Niche, readers: Readers, *, spend: bool
+    ) -> None:
+        self._readers = readers
         self._real, self._history, self._niche, self._now = real, history, niche, history.start
         self._changed = _changed_sources(live, niche)
         self._regroups = _grouping_settings(live) != _grouping_settings(niche)
@@ -191,7 +195,7 @@ class Run:
             return then and then.but(**sections, waits_for="analyze", parked=None)
 
         self._materials.update_many(keys, sighted)
-        analyze_waiting(self.home, self._niche)
+        analyze_waiting(self.home, self._niche, self._readers)
         judge_waiting(self.home, self._niche, hurry=True)
 
     def _group(self) -> None:

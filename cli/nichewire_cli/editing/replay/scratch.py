@@ -39,6 +39,8 @@ class HeldRows(Rows[R]):
     def put_many(self, records: Sequence[R]) -> list[bool]:
         """Nothing else writes here, so no version can be out of date."""
         for record in records:
+            if self._records.get(record.id) is record:
+                continue
             self._records[record.id] = record
             for queue in self._queues.values():
                 queue.pop(record.id, None)
