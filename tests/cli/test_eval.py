@@ -54,6 +54,7 @@ def test_pairs_are_scored(evaluate):
         (b'{"title": "a"}\n{"title', ":2: this is not JSON"),
         (b'{"text": "a"}', ":1: title"),
         (b'{"title": "a", "published": "soon"}', ":1: published"),
+        (b'{"title": "a", "published": "soon"}', "Write it like 2027-"),
         (gzip.compress(lines(ITEMS))[:40], "damaged"),
         (b'{"title": "\xe9"}', "UTF-8"),
     ],

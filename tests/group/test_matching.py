@@ -1,4 +1,6 @@
+import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +10,7 @@ from nichewire_group.matching.changes import Changes
 from nichewire_group.matching.evidence import JoinEvidence, MergeEvidence
 from nichewire_group.matching.memory import Memory
 from nichewire_group.matching.reports import Facts, report_of
-from nichewire_group.matching.weights import shipped_weights
+from nichewire_group.matching.weights import Weights, shipped_weights
 from nichewire_group.recalling import report_for
 from tests.group.stage import FERRY, SALE
 
@@ -194,9 +196,9 @@ def test_when_an_undated_item_was_seen_dates_it_unless_it_came_in_a_first_import
     assert report_for(material.but(published=None)).facts.dated == dated
 
 
-def test_the_shipped_weights_are_for_this_evidence():
-    weights = shipped_weights()
-    assert (tuple(weights.join.weights), tuple(weights.merge.weights)) == (
-        JoinEvidence._fields,
-        MergeEvidence._fields,
-    )
+def test_the_shipped_and_the_held_out_weights_are_for_this_evidence():
+    stored = json.loads((Path(__file__).parents[2] / "benchmarks/grouping_held_out.json").read_text())
+    held_out = map(Weights.model_validate, [stored["first_halves"], *stored["without_stream"].values()])
+    for weights in (shipped_weights(), *held_out):
+        assert tuple(weights.join.weights) == JoinEvidence._fields
+        assert tuple(weights.merge.weights) == MergeEvidence._fields

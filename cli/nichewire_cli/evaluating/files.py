@@ -14,6 +14,8 @@ from nichewire.errors import Refusal
 from nichewire.records.base import Record
 
 GZIP = b"\x1f\x8b"
+ITEM_FIX = 'An item is an object with a "title".'
+DATE_FIX = "Write it like 2027-01-04T09:30:00Z, or leave it out."
 
 
 class Line(Record):
@@ -73,9 +75,8 @@ def read_sample(path: Path) -> Sample:
         except ValidationError as error:
             fault = error.errors()[0]
             where = ".".join(map(str, fault["loc"])) or "the line"
-            raise Refusal(
-                f'{path}:{number}: {where}: {fault["msg"]}. An item is an object with a "title".'
-            ) from None
+            fix = DATE_FIX if where.endswith("published") else ITEM_FIX
+            raise Refusal(f"{path}:{number}: {where}: {fault['msg']}. {fix}") from None
         except ValueError:
             raise Refusal(
                 f"{path}:{number}: this is not JSON. Write one whole object on each line."
