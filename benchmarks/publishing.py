@@ -26,10 +26,10 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from nichewire.clock import DAY, HOUR, MINUTE
 from nichewire.records.edition import Edition, Listing
+from nichewire.records.receipt import KEPT
 from nichewire.storage.editions import create_edition, load_edition
 from nichewire.storage.ports import Row
 from nichewire_cli.runner import run_once
-from nichewire_collect.expiring import ROWS_KEPT
 from nichewire_compose.site.memory import StoryPage
 from tests.fakes.web import Web
 from tests.newsroom import Newsroom, item, rss
@@ -150,7 +150,7 @@ def add_archive(paper: Paper, model: Paper, days: int) -> list[StoryPage]:
         def filled(text: str, prefix: str = f"{back:03x}", day: date = day) -> str:
             return text.replace("\1", prefix).replace("\2", f"{day}T").replace("\3", f"{day - DAY}T")
 
-        if back * DAY < ROWS_KEPT - 7 * DAY:
+        if back * DAY < KEPT - 7 * DAY:
             copies = [
                 Row(shelf, filled(key), filled(body), timeline=filled(at)) for shelf, key, body, at in rows
             ]

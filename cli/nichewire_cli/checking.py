@@ -12,6 +12,7 @@ from nichewire.config.problems import BrokenConfig, Problem
 from nichewire.config.yaml import decode
 from nichewire.errors import Refusal
 from nichewire.storage.ports import Bucket
+from nichewire_cli.checking_messages import message_problems
 from nichewire_cli.output import Output
 from nichewire_cli.target import no_such_niche
 
@@ -27,7 +28,7 @@ def check_niches(bucket: Bucket, output: Output, only: str | None = None) -> boo
         try:
             files = read_files(bucket, niches[name])
             niche = compile_niche(name, files)
-            if problems := list(_model_problems(niche, files)):
+            if problems := [*_model_problems(niche, files), *message_problems(niche, files)]:
                 raise BrokenConfig(problems)
         except BrokenConfig as broken:
             good = False

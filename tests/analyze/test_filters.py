@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 from tests.newsroom import MONDAY, item
@@ -53,3 +54,17 @@ def test_a_bare_link_is_stored_and_never_an_entry(room):
 
     assert [entry["title"] for entry in room.daily()["entries"]] == [TITLES[1]]
     assert sorted(material.analysis.filtered for material in room.materials()) == ["", "it has no words"]
+
+
+def test_a_report_that_is_filtered_on_a_revision_no_longer_heats_its_event(room):
+    title = "Harbour ferry Aurora runs aground near Skarvik lighthouse"
+    for name in "ab":
+        room.feed(name, item(title, f"https://{name}.example/1", text=f"So says {name}."))
+    room.configure(filters=[{"exclude": "sponsored"}])
+    room.run()
+    assert [event["participants"] for event in json.loads(room.page("news/api/hot.json"))["events"]] == [2]
+
+    room.feed("b", item(f"Sponsored: {title}", "https://b.example/1", text="So says b."))
+    room.run(hours=3)
+
+    assert json.loads(room.page("news/api/hot.json"))["events"] == []

@@ -23,3 +23,13 @@ def test_a_misspelt_key_or_blank_is_named_with_its_line_and_the_fix():
 
 def test_messages_written_in_the_niches_own_file_are_placed_there():
     assert problems("hot: Top", "messages:\n  serach: Find")[0].startswith("niches/news/niche.yaml:3: ")
+
+
+def test_check_reports_them(room):
+    room.feed("Coast")
+    room.write("niches/news/messages.yaml", "highlihgts: Best")
+
+    ran = room.command("check")
+
+    assert ran.code == 1
+    assert 'messages.yaml:1: unknown key "highlihgts"' in ran.out

@@ -13,13 +13,13 @@ from nichewire.receipts.statements import cost_of, receipts_for
 from nichewire.records.analysis import Analysis
 from nichewire.records.decision import Decision, Rulings, rulings
 from nichewire.records.material import Material
+from nichewire.records.receipt import KEPT
 from nichewire.records.source import SourceState
 from nichewire.weights import FEWEST_VERDICTS, lessons
 from nichewire_cli.editing.deciding import with_materials
 from nichewire_cli.editing.fates import fate_of, later_editions
 from nichewire_cli.editing.finding import event_of, has_expired, likely_sources, original_of, typed_link
 from nichewire_cli.editing.wording import counted, local_time, sentence
-from nichewire_collect.expiring import ROWS_KEPT
 
 SOURCES_NAMED = 5
 
@@ -48,9 +48,7 @@ def trail_of(home: Home, niche: Niche, material: Material) -> Trail:
     }
     if has_expired(material):
         del steps["Cost"]
-        moved = (
-            f"After {ROWS_KEPT.days} days it moved to archive/{niche.name}/, as its event and receipts do."
-        )
+        moved = f"After {KEPT.days} days it moved to archive/{niche.name}/, as its event and receipts do."
         steps["Expired"] = iter([moved])
     return Trail(verdict, {topic: said for topic, lines in steps.items() if (said := list(lines))})
 

@@ -61,7 +61,7 @@ def analyze_waiting(home: Home, niche: Niche, readers: Readers = AFRESH) -> int:
 
 def _sent_on(material: Material, analysis: Analysis, niche: Niche, now: datetime, wanted: bool) -> Material:
     step = next_step(material, analysis, asked_for=wanted)
-    if not (step and niche.chain("score")) or material.origin.signal:
+    if not (step and niche.chain("score")) or material.origin.signal or analysis.filtered:
         return material.but(analysis=analysis, waits_for=step)
     earlier = material.analysis.judgement if material.analysis else None
     # Another sighting does not start the wait again.

@@ -25,6 +25,7 @@ from nichewire.weights import NO_LESSON, lessons
 from nichewire_analyze.dossier import Dossier
 from nichewire_analyze.noting import Notebook
 from nichewire_analyze.patience import Patience, patience
+from nichewire_analyze.rules import after_filtering
 from nichewire_analyze.scales import Scales
 from nichewire_analyze.steps import take_through
 from nichewire_analyze.turns import Turns
@@ -98,7 +99,7 @@ class _Run:
 
         def sent_on(material: Material, analysis: Analysis) -> Material:
             if analysis.filtered:
-                return material.but(analysis=analysis, waits_for=None)
+                return material.but(analysis=analysis, waits_for=after_filtering(material))
             comparable = analysis if material.id in scored else scales.rescaled(analysis)
             if scales.is_too_harsh:
                 comparable = comparable.but(rejected="")

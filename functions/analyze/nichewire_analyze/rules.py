@@ -65,9 +65,16 @@ def analyze(
 
 def next_step(material: Material, analysis: Analysis, *, asked_for: bool) -> Step | None:
     """Backfill goes on only where a niche's first edition might need it, as a case, or for an editor."""
+    if analysis.filtered:
+        return after_filtering(material)
     recent = material.published and material.first_seen - material.published <= FIRST_EDITION_REACH
     wanted = asked_for or not material.backfill or analysis.case or (material.first_import and recent)
-    return "group" if wanted and not analysis.filtered else None
+    return "group" if wanted else None
+
+
+def after_filtering(material: Material) -> Step | None:
+    """One that is filtered only on a revision must still take its voice out of its event."""
+    return "group" if material.grouping else None
 
 
 def _category(niche: Niche, title: str, text: str) -> str:

@@ -18,13 +18,12 @@ from nichewire.records.decision import Decision, rulings
 from nichewire.records.event import Event
 from nichewire.records.material import Material
 from nichewire.records.outbox import Delivery
-from nichewire.records.receipt import KEPT as ROWS_KEPT
-from nichewire.records.receipt import Receipt
+from nichewire.records.receipt import KEPT, Receipt
 from nichewire.records.tombstone import Tombstone
 
 TEXT_KEPT = 30 * DAY
 KINDS: tuple[type[Stored], ...] = (Material, Event, Receipt, Delivery)  # events go after their materials
-FOLDERS = {"text": TEXT_KEPT, "receipts": ROWS_KEPT}  # each holds a folder for every day
+FOLDERS = {"text": TEXT_KEPT, "receipts": KEPT}  # each holds a folder for every day
 PAGE = 1000  # a tick takes one, which keeps up with 100,000 items a day
 OBJECTS = 5000
 
@@ -46,7 +45,7 @@ def expire(home: Home, niche: str) -> None:
     if stored and stored.kind == len(KINDS) and stored.day >= today:
         return
     sweep = stored if stored and stored.kind < len(KINDS) else Expiry(id=niche, day=today)
-    horizon = home.now() - ROWS_KEPT
+    horizon = home.now() - KEPT
     while sweep.kind < len(KINDS):
         shelf = home.rows(KINDS[sweep.kind], niche)
         page = list(shelf.timeline(sweep.since, horizon, after_id=sweep.after_id, limit=PAGE))
