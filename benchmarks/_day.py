@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from nichewire.records.material import Material
+from nichewire_collect.polling import CONCURRENT_POLLS
 from nichewire_infra.functions import FUNCTIONS
 from tests.fakes.web import Web
 from tests.simulation.cloud import Cloud, Invocation
@@ -26,7 +27,6 @@ CPU_PER_REQUEST = 0.002  # botocore's signing and parsing
 WAITS = {"table": 0.008, "bucket": 0.03, "queue": 0.015}
 OVERLAP = 8  # of requests made from worker threads
 SLOWEST_POLL = 2.0  # a round of polls lasts as long as its slowest source
-POLLS_AT_ONCE = 50
 
 SPECS = {function.name: function for function in FUNCTIONS if not function.public}
 
@@ -86,7 +86,7 @@ def lambda_seconds(invocation: Invocation) -> float:
         wait * (counts[f"serial_{kind}"] + counts[f"parallel_{kind}"] / OVERLAP)
         for kind, wait in WAITS.items()
     )
-    polls = SLOWEST_POLL * math.ceil(invocation.polls / POLLS_AT_ONCE)
+    polls = SLOWEST_POLL * math.ceil(invocation.polls / CONCURRENT_POLLS)
     return cpu * max(1, MEGABYTES_PER_CPU / SPECS[invocation.function].memory) + waits + polls
 
 

@@ -63,7 +63,7 @@ FUNCTIONS = (
         "group",
         "nichewire_group.handler.handler",
         layers=("numbers",),
-        memory=1024,
+        memory=2048,  # twice what a full memory of reports takes
         queue="group",
         wakes=("compose",),
         reads=("text",),

@@ -183,6 +183,18 @@ def test_the_memory_forgets_what_is_older_than_two_weeks():
     assert len(memory.tidied(400).reports) == 10
 
 
+def test_a_full_memory_forgets_its_oldest_events_however_recent(monkeypatch):
+    monkeypatch.setattr("nichewire_group.matching.memory.MOST_REPORTS", 1500)
+    monkeypatch.setattr("nichewire_group.matching.memory.REPORTS_LEFT", 400)
+    memory, sizes = Memory(), []
+    for number in range(1600):
+        memory.add(report_of(Facts(str(number), f"Notice {number}", hour=0), ""), str(number))
+        memory = memory.tidied(0)
+        sizes.append(len(memory.reports))
+    assert max(sizes) == 1500
+    assert [report.id for report in memory.reports] == [str(number) for number in range(1101, 1600)]
+
+
 def test_a_bare_headline_joins_a_report_that_has_a_lead(stage):
     full = stage.add("Dredger strikes wartime mine in northern channel", lead=WIRE)
     bare = stage.add("Tankers wait offshore after dredger hits mine")

@@ -7,6 +7,7 @@ from nichewire.config.niche import Niche
 from nichewire.drain import store_sections
 from nichewire.home import Home
 from nichewire.ids import digest
+from nichewire.metrics import Metric, measure
 from nichewire.records.decision import Rulings
 from nichewire.records.event import Event, Grouping
 from nichewire.records.material import Material
@@ -44,6 +45,7 @@ class Grouper:
         new = [each for each in batch if each.id not in recalled.memory.by_id]
         groupings = self._place(changes, new, recalled.turn.order)
         self._commit(recalled, changes, Writes(groupings=groupings), batch, len(new))
+        measure(Metric.GROUPED, len(new), self._niche.name)
         return []
 
     def obey_editors(self) -> None:

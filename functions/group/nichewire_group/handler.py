@@ -4,7 +4,6 @@ from nichewire.config.niche import Niche
 from nichewire.drain import drain
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
-from nichewire.metrics import Metric, measure
 from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
 from nichewire_group.hot_list import refresh_hot_list
@@ -30,8 +29,7 @@ def _group(home: Home, niche: Niche) -> bool:
 
     grouper = Grouper(home, niche, standing)
     grouper.obey_editors()
-    if moved := drain(home, niche.name, "group", "grouping", grouper.group, BATCH_SIZE):
-        measure(Metric.GROUPED, moved, niche.name)
+    drain(home, niche.name, "group", "grouping", grouper.group, BATCH_SIZE)
     grouper.obey_editors()  # a decision may have been waiting for one of those materials
     changed = refresh_hot_list(home, niche, standing, last_turn(home, niche.name))
     grouper.save_snapshot()

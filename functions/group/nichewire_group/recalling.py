@@ -16,15 +16,14 @@ from nichewire.storage.events import resolve_events
 from nichewire.storage.ports import Table
 from nichewire_group import snapshot
 from nichewire_group.consulting import add_saved_meanings, embedding_model
-from nichewire_group.matching.memory import MEMORY_HOURS, Memory
+from nichewire_group.matching.memory import MEMORY_HOURS, MOST_REPORTS, Memory
 from nichewire_group.matching.reports import Facts, Report, report_of
 from nichewire_group.turns import Turn, forget_turns_before, last_turn, turns_from
 
 # Past either of these, catching up from the snapshot would slow a cold start.
 TURNS_A_SNAPSHOT = 50
 MATERIALS_A_SNAPSHOT = 1000
-WARM_REPORTS = 100_000  # for all niches together, which keeps a function under 1 GB
-WARM_NICHES = 4
+INDEX_IN_REPORTS = 3000  # what a niche's index takes up, however few it holds
 PAGE = 2000
 
 
@@ -154,8 +153,9 @@ def recall(home: Home, niche: Niche) -> Recall:
 def keep_warm(recalled: Recall) -> Recall:
     niches = _warm.setdefault(recalled.home.table, {})
     niches[recalled.niche.name] = _Cached(recalled.memory, recalled.mark, recalled.unsaved)
-    while len(niches) > 1 and (
-        len(niches) > WARM_NICHES or sum(len(each.memory.reports) for each in niches.values()) > WARM_REPORTS
+    while (
+        len(niches) > 1
+        and sum(INDEX_IN_REPORTS + len(each.memory.reports) for each in niches.values()) > MOST_REPORTS
     ):
         del niches[next(iter(niches))]
     return recalled
@@ -185,13 +185,22 @@ def _rebuilt(home: Home, niche: Niche, last: Turn) -> Recall:
     events = home.rows(Event, niche.name)
     recalled = Recall(home, niche, Memory(), last, unsaved=0)
     # The timeline lags, and the last turn does not.
-    recalled.read(
-        [*events.timeline(since=home.now() - MEMORY_HOURS * HOUR), *events.get_many(last.events).values()]
-    )
+    recalled.read([*_latest_events(home, niche), *events.get_many(last.events).values()])
     recalled.unsaved = max(
         last.number / TURNS_A_SNAPSHOT, len(recalled.memory.reports) / MATERIALS_A_SNAPSHOT
     )
     return recalled
+
+
+def _latest_events(home: Home, niche: Niche) -> list[Event]:
+    """As many as a memory holds, oldest first."""
+    events, since, reports = [], home.now() - MEMORY_HOURS * HOUR, 0
+    for event in home.rows(Event, niche.name).timeline(since, newest_first=True, limit=MOST_REPORTS):
+        reports += len(event.members)
+        if reports > MOST_REPORTS:
+            break
+        events.append(event)
+    return events[::-1]
 
 
 def _key(niche: Niche) -> str:

@@ -14,6 +14,8 @@ FIRST_REPORTS, LATEST_REPORTS = 6, 14
 # Forgetting builds the index anew, so it waits until that is worth while.
 LEAST_TO_FORGET = 1000
 SHARE_TO_FORGET = 0.15
+# Past the first, which takes under 1 GB, a memory is cut back to the second, however recent the rest.
+MOST_REPORTS, REPORTS_LEFT = 100_000, 80_000
 
 
 class Profile(NamedTuple):
@@ -123,10 +125,12 @@ class Memory:
 
     def tidied(self, hour: float) -> "Memory":
         """Itself or, once enough has grown old, a memory without that. A story is kept or forgotten whole."""
-        if abs(hour - self._tidied_at) < 12:
+        full = len(self.reports) > MOST_REPORTS
+        if abs(hour - self._tidied_at) < 12 and not full:
             return self
         self._tidied_at = hour
-        recent = {each.event for each in self.reports if hour - each.facts.hour <= MEMORY_HOURS}
+        latest = self.reports[-REPORTS_LEFT:] if full else self.reports
+        recent = {each.event for each in latest if hour - each.facts.hour <= MEMORY_HOURS}
         stories = {self.events[event].develops or event for event in recent}
         events = {key: event for key, event in self.events.items() if (event.develops or key) in stories}
         kept = [report for report in self.reports if report.event in events]
