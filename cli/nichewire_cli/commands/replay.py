@@ -22,14 +22,14 @@ def replay(
     ] = False,
 ) -> None:
     """Show what a changed config would have done to recent editions."""
-    from nichewire_cli.editing.proposals import read_niche_files, with_folder
+    from nichewire_cli.editing.proposals import compiled_with, read_niche_files
     from nichewire_cli.editing.replay import forecast
     from nichewire_cli.editing.replay.comparing import places
 
     target = target_of(context)
     say, live = target.output.say, target.niche(niche)
     files = read_niche_files(target.home.bucket, niche)
-    changed = (with_folder(files, config) if config else files).compiled()
+    changed = compiled_with(files, config) if config else files.compiled()
     with target.output.progress() as show:
         outcome = forecast.replay(target.home, live, changed, days, spend=spend, show=show)
     for key, changes in outcome.editions.items():

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import unified_diff
 from functools import lru_cache
 from hashlib import sha256
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nichewire.config.files import DEFAULTS, ROOT, compile_niche, niche_keys
 from nichewire.config.niche import Niche
+from nichewire.config.problems import BrokenConfig
 from nichewire.config.yaml import decode
 from nichewire.errors import Refusal
 from nichewire.home import Home
@@ -75,8 +76,8 @@ def read_niche_files(bucket: Bucket, name: str) -> Files:
     return Files(name, {key: blob for key in keys if (blob := bucket.get(key))})
 
 
-def with_folder(files: Files, folder: Path) -> Files:
-    """The files of a niche's folder, or of a `niches` folder or a home that holds one.
+def compiled_with(files: Files, folder: Path) -> Niche:
+    """From the files of a niche's folder, or of a `niches` folder or a home that holds one.
 
     A folder with no niche.yaml holds only the files that differ, and the niche's own stand for the rest.
     """
@@ -90,7 +91,15 @@ def with_folder(files: Files, folder: Path) -> Files:
     whole = any(key.startswith(f"{files.folder}niche.") for key in found)
     kept = {key: blob for key, blob in files.blobs.items() if key == DEFAULTS or not whole}
     defaults = FolderBucket(own.absolute().parent).get("defaults.yaml")
-    return Files(files.name, kept | found | ({DEFAULTS: defaults} if defaults else {}))
+    paths = {key: own / key.removeprefix(files.folder) for key in found}
+    if defaults:
+        found[DEFAULTS], paths[DEFAULTS] = defaults, own.absolute().parent / "defaults.yaml"
+    try:
+        return Files(files.name, kept | found).compiled()
+    except BrokenConfig as broken:  # or it would name the live files, which are not at fault
+        raise BrokenConfig(
+            replace(each, file=str(paths.get(each.file, each.file))) for each in broken.problems
+        ) from None
 
 
 def _config_keys(folder: Path) -> list[str]:

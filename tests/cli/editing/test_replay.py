@@ -1,19 +1,27 @@
 import json
 import shutil
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 
+from nichewire.config.snapshot import live_niche
 from nichewire.records.edition import Listing
+from nichewire.records.event import Event
 from nichewire.storage.editions import load_edition
+from nichewire_analyze.rules import AFRESH
 from nichewire_cli.editing.deciding import undo
+from nichewire_cli.editing.finding import material_at
 from nichewire_cli.editing.replay.comparing import places
+from nichewire_cli.editing.replay.history import read_history
+from nichewire_cli.editing.replay.running import Run
 from nichewire_cli.runner import run_once
 from tests.fakes.editor import ScriptedEditor
-from tests.harbour import FERRY, PUFFINS, SALE, TRIGGERS, WALL, WIRE, first_morning, rule
+from tests.harbour import COPY, FERRY, PUFFINS, SALE, TRIGGERS, WALL, WIRE, first_morning, rule
 from tests.newsroom import MONDAY, Newsroom, item
 from tests.simulation.world import World
 
+GALE, GALES = "https://sky.example/gale", "https://road.example/gale"
 EDITIONS = {"daily": "08:00", "weekly": "thu 10:00", "entries": 5, "flashes": 3}
 CHANGES = {
     "trigger": {
@@ -119,6 +127,7 @@ def test_it_says_what_enters_leaves_and_moves_from_a_folder_of_only_the_changed_
 
     changes = {each["kind"]: each for each in editions["daily/2027-01-04"]["changes"]}
     assert (changes["enters"]["url"], changes["enters"]["after"]) == (PUFFINS, "lead")
+    assert changes["enters"]["reason"].startswith("its score goes from 10 to 90; its event ranked 1")
     assert (changes["moves"]["before"], changes["moves"]["after"]) == ("lead", "entry 2")
     assert (changes["leaves"]["url"], "went to others" in changes["leaves"]["reason"]) == (WALL, True)
 
@@ -144,6 +153,43 @@ def test_later_merges_splits_and_sightings_do_not_reach_back(room):
     room.run(hours=3)
 
     assert replayed(room)[1]["drift"] == 0
+
+
+@pytest.mark.parametrize(
+    "decisions",
+    [[("split", COPY)], [("merge", GALE, FERRY), ("merge", GALES, WALL)]],
+    ids=["a copy is split off", "one merge follows another"],
+)
+def test_stored_events_are_wound_back_to_before_what_editors_did_later(room, decisions):
+    latest = MONDAY - timedelta(minutes=10)  # so that theirs is the event that goes in a merge
+    room.feed("Sky", item("Gale force ten closes Kelda bridge", GALE, latest))
+    room.feed("Road", item("Kelda bridge closes in force ten gale", GALES, latest))
+    first_morning(room)
+    for decision in decisions:
+        rule(room, *decision)
+        room.run(minutes=5)
+    niche, history = live_niche(room.home, "news"), read_history(room.home, "news", 7)
+
+    with closing(Run(room.home, history, niche, niche, AFRESH, spend=False)) as run:
+        [made] = run.play(lambda _: None).values()
+
+    assert made.entries == history.editions[made.id].entries
+
+
+def test_an_event_that_joined_a_story_later_stands_alone_in_the_replay(room, tmp_path):
+    first_morning(room)
+    events = room.home.rows(Event, "news")
+    sale, ferry = (material_at(room.home, "news", url).grouping.event for url in (SALE, FERRY))
+    # As a merge with an event of that story leaves them.
+    events.update(ferry, lambda old: old.but(develops=sale))
+    events.update(sale, lambda old: old.but(developments=(ferry,)))
+    (tmp_path / "triggers.yaml").write_text(TRIGGERS.replace("weight: 25", "weight: 26"))
+
+    for options in ([], ["--config", tmp_path]):
+        editions, total = replayed(room, *options)
+
+        assert (total["differences"], total["drift"]) == (0, 0)
+        assert FERRY in dict(forecast(editions)["daily/2027-01-04"]).values()
 
 
 def test_a_niche_whose_sources_have_since_been_switched_off_replays_as_it_was(room):
@@ -186,5 +232,6 @@ def test_a_broken_config_is_refused_with_its_line(room, tmp_path):
     first_morning(room)
     (tmp_path / "niche.yaml").write_text(json.dumps({"sorces": []}))
 
-    assert 'Did you mean "sources"' in room.command("replay", "news", "--config", tmp_path).err
+    said = room.command("replay", "news", "--config", tmp_path).err
+    assert (f"{tmp_path}/niche.yaml:1: " in said, 'Did you mean "sources"' in said) == (True, True)
     assert "is not a folder" in room.command("replay", "news", "--config", tmp_path / "none").err

@@ -10,7 +10,7 @@ from typing import get_args
 
 from nichewire.config.niche import Niche
 from nichewire.home import Home
-from nichewire.records.edition import Edition
+from nichewire.records.edition import Edition, Listing
 from nichewire.records.material import Material
 from nichewire_analyze.rules import Readers
 from nichewire_analyze.scoring import hits
@@ -77,13 +77,21 @@ def replay(
     readers = _remembering(live, changed)
     with closing(Run(home, history, live, live, readers, spend=False)) as control:
         made = control.play(show)
-    drift = sum(map(len, _differences(history.editions, made).values()))
-    notes = list(_drift_notes(history, live, drift))
+    causes = _causes_of_drift(history, live)
+    # A merge leaves no record of the stories that it rearranged, so not all events can be wound back.
+    regroup = not (causes or control.home.needed) and _drift(history, made) > 0
+    if regroup and changed.version == live.version:
+        with closing(Run(home, history, live, live, readers, spend=False)) as control:
+            made = control.play(show, regroup=True)
+    elif regroup:
+        made = history.editions  # the live config made them, from these very items
+    drift = _drift(history, made)
+    notes = [_drift_note(drift, causes)] if drift else []
     if changed.version == live.version:
         return Replay(made, _differences(made, made), drift, notes=notes)
     with closing(Run(home, history, live, changed, readers, spend=spend)) as trial:
-        forecast = trial.play(show)
-        editions = _with_reasons(trial.home, live.name, _differences(made, forecast))
+        forecast = trial.play(show, regroup=regroup)
+        editions = _with_reasons(control.home, trial.home, live.name, _differences(made, forecast))
         if spend:
             notes += _unbought(trial.home, live.name, history)
     calls = Counter(order.step for order in trial.home.needed)
@@ -110,25 +118,32 @@ def _differences(before: Mapping[str, Edition], after: Mapping[str, Edition]) ->
     return {key: sorted(each, key=lambda change: KINDS.index(change.kind)) for key, each in found.items()}
 
 
-def _with_reasons(scratch: Home, niche: str, editions: Differences) -> Differences:
-    found = scratch.rows(Material, niche).get_many(
-        {each.material for part in editions.values() for each in part}
-    )
+def _with_reasons(control: Home, trial: Home, niche: str, editions: Differences) -> Differences:
+    keys = {each.material for part in editions.values() for each in part}
+    before, after = (home.rows(Material, niche).get_many(keys) for home in (control, trial))
+    reviews = {each.id for each in trial.rows(Listing, niche).range() if each.review}
 
-    def reason(edition: str, material: Material | None) -> str:
-        if material is None:
-            return "its source is no longer read"
-        if material.analysis and material.analysis.filtered:
-            return f"it is filtered: {material.analysis.filtered}"
-        placement = material.placement
-        if placement and placement.edition != edition:
-            return f"it is in {placement.edition}" if placement.shown_as else ""
-        return placement.reason if placement else ""
+    def reasons(edition: str, old: Material | None, new: Material | None) -> Iterator[str]:
+        if new is None:
+            yield "its source is no longer read"
+            return
+        if new.analysis and new.analysis.filtered:
+            yield f"it is filtered: {new.analysis.filtered}"
+            return
+        if old and old.analysis and old.analysis.filtered:
+            yield "it is no longer filtered"
+        elif old and old.score != new.score:
+            yield f"its score goes from {old.score:g} to {new.score:g}"
+        if new.placement and new.placement.edition == edition:
+            yield new.placement.reason
+        elif new.placement and new.placement.shown_as and edition not in reviews:
+            yield f"it is in {new.placement.edition}"
 
-    return {
-        key: [replace(each, reason=each.reason or reason(key, found.get(each.material))) for each in part]
-        for key, part in editions.items()
-    }
+    def explained(edition: str, change: Change) -> Change:
+        found = reasons(edition, before.get(change.material), after.get(change.material))
+        return replace(change, reason=change.reason or "; ".join(found))
+
+    return {key: [explained(key, each) for each in part] for key, part in editions.items()}
 
 
 def _change_notes(live: Niche, changed: Niche, calls: Counter[str], lacking: int) -> Iterator[str]:
@@ -158,9 +173,16 @@ def _unbought(scratch: Home, niche: str, history: History) -> Iterator[str]:
         yield f"Items that were still not judged: {causes.total():,}. {causes.most_common(1)[0][0]}"
 
 
-def _drift_notes(history: History, live: Niche, drift: int) -> Iterator[str]:
-    if not drift:
-        return
+def _went_unjudged(material: Material) -> bool:
+    judgement = material.analysis and material.analysis.judgement
+    return bool(judgement and judgement.state == "not judged" and not material.backfill)
+
+
+def _drift(history: History, made: Mapping[str, Edition]) -> int:
+    return sum(map(len, _differences(history.editions, made).values()))
+
+
+def _causes_of_drift(history: History, live: Niche) -> str:
     replayed = [history.materials[key] for key in history.arrivals]
     older = sum(bool(each.analysis and each.analysis.config != live.version) for each in replayed)
     causes = {
@@ -170,9 +192,13 @@ def _drift_notes(history: History, live: Niche, drift: int) -> Iterator[str]:
         "items scored under an earlier config": older,
         "items that their sources have revised": sum(bool(each.revision) for each in replayed),
         "items that a better source took over": sum(each.origin.seen > each.first_seen for each in replayed),
+        "items that no model judged in time": sum(map(_went_unjudged, replayed)),
     }
-    known = "; ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count)
-    yield (
+    return "; ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count)
+
+
+def _drift_note(drift: int, known: str) -> str:
+    return (
         "Replayed under the live config, these editions differ from those published in "
         f"{counted(drift, 'place')}{f' ({known})' if known else ''}. A change is compared with that replay, "
         "so none of this counts as its effect."

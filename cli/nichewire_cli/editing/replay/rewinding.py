@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from nichewire.config.sources import Source
-from nichewire.records.event import Event
+from nichewire.records.event import Event, Grouping
 from nichewire.records.material import Material, Sighting
 from nichewire_cli.editing.replay.history import History
 
@@ -71,6 +71,12 @@ def events_then(history: History, grouped: Iterable[Material], moment: datetime,
     return events
 
 
+def grouping_then(history: History, grouping: Grouping, event: Event) -> Grouping:
+    """Of a material that an editor has moved. A copy that has since been split off had no voice then."""
+    original = history.materials.get(grouping.copy_of) if grouping.copy_of in event.members else None
+    return grouping.but(event=event.id, participant=original.origin.participant if original else "")
+
+
 def _before_later_decisions(history: History, decided: str) -> tuple[dict[str, str], set[str]]:
     """The events of the materials that editors have since moved, and those that they have since merged."""
     homes: dict[str, str] = {}
@@ -79,7 +85,7 @@ def _before_later_decisions(history: History, decided: str) -> tuple[dict[str, s
     for obeyed in later:
         anchor = history.materials.get(obeyed.anchor)
         if obeyed.merge:  # the others that moved still name the event that they had
-            homes |= {key: obeyed.event for key in named[obeyed.id] if key in obeyed.moved}
+            homes |= {key: obeyed.event for key in obeyed.moved if key in named[obeyed.id] or key in homes}
         elif anchor and anchor.grouping:
             homes |= dict.fromkeys(obeyed.moved, homes.get(anchor.id, anchor.grouping.event))
     return homes, {each.event for each in later if each.merge}

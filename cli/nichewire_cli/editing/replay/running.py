@@ -34,7 +34,7 @@ from nichewire_analyze.rules import Readers
 from nichewire_analyze.scales import Scales
 from nichewire_cli.editing.deciding import WANTING, obstacle, standing_of
 from nichewire_cli.editing.replay.history import History
-from nichewire_cli.editing.replay.rewinding import as_sighted, events_then
+from nichewire_cli.editing.replay.rewinding import as_sighted, events_then, grouping_then
 from nichewire_cli.editing.replay.scratch import HeldRows, Scratch, ScratchBucket, ScratchTable
 from nichewire_compose.editions.publishing import publish_due
 from nichewire_group.grouping import BATCH_SIZE, Grouper
@@ -74,7 +74,9 @@ class Run:
         self._decided = history.previous.decided if history.previous else ""
         self._sightings = deque(sorted(self._comings()))
 
-    def play(self, show: Callable[[str], None]) -> dict[str, Edition]:
+    def play(self, show: Callable[[str], None], *, regroup: bool = False) -> dict[str, Edition]:
+        """With `regroup`, no event of the replayed days is taken as it was stored."""
+        self._regroups |= regroup
         name, real = self._niche.name, {each.id: each for each in self._history.listings}
         # An overview changes no entry, so none is asked for. Sources that are off today were read then.
         sources = tuple(each.model_copy(update={"enabled": True}) for each in self._niche.sources)
@@ -235,10 +237,11 @@ class Run:
         self.home.rows(Event, self._niche.name).put_many(events)
         # What an editor has moved names the event that it is in today.
         moved = {key for each in self._history.obeyed for key in each.moved}
-        homes = {key: event.id for event in events for key in moved.intersection(event.members)}
+        homes = {key: event for event in events for key in moved.intersection(event.members)}
         for key, material in self._materials.get_many(homes).items():
             if material.grouping:
-                self._materials.put_many([material.but(grouping=material.grouping.but(event=homes[key]))])
+                grouping = grouping_then(self._history, material.grouping, homes[key])
+                self._materials.put_many([material.but(grouping=grouping)])
 
 
 def _before_the_replay(material: Material, previous: Listing, history: History) -> Material:
