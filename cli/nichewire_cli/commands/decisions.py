@@ -34,8 +34,10 @@ def drop(
     target = target_of(context)
     with target.turn():
         material = material_at(target.home, target.niche(niche).name, url)
-        for logged in drop_event(target.home, niche, material, by or getuser(), note):
-            target.output.say(f"{logged.decision.number}. {logged}.", **_fields(logged))
+        log = drop_event(target.home, niche, material, by or getuser(), note)
+    for logged in log:
+        target.output.say(f"{logged}.", **_fields(logged))
+    target.output.say(_what_follows(niche, log))
 
 
 @app.command()
@@ -61,9 +63,9 @@ def edit(
     context: typer.Context,
     niche: NicheName,
     url: Link,
-    headline: str = "",
-    summary: str = "",
-    category: str = "",
+    headline: Annotated[str, typer.Option(metavar="TEXT", help="In place of its title.")] = "",
+    summary: Annotated[str, typer.Option(metavar="TEXT", help="In place of its summary.")] = "",
+    category: Annotated[str, typer.Option(metavar="NAME", help="In place of its category.")] = "",
     note: Note = "",
     by: By = "",
 ) -> None:
@@ -104,10 +106,14 @@ def undo(
     from nichewire_cli.editing import deciding
 
     target = target_of(context)
+    name = target.niche(niche).name
     with target.turn():
-        for number in numbers or (None,):
-            logged = deciding.undo(target.home, target.niche(niche).name, number, by or getuser())
-            target.output.say(f"Undid decision {logged.decision.number}. {logged}.", **_fields(logged))
+        # All are looked up first, so that one wrong number undoes none.
+        chosen = [deciding.numbered(target.home, name, number) for number in numbers or (None,)]
+        for decision in chosen:
+            logged = deciding.undo(target.home, name, decision.number, by or getuser())
+            did = "Decision {} was already undone" if decision.undone_at else "Undid decision {}"
+            target.output.say(f"{did.format(decision.number)}. {logged}.", **_fields(logged))
 
 
 @app.command()
@@ -167,8 +173,12 @@ def _decide(
     with target.turn():
         materials = [material_at(target.home, name, link) for link in links]
         logged = decide(target.home, name, action, materials, by or getuser(), Wording(**wording), note)
-    back = f"`nichewire undo {name} {logged.decision.number}` takes it back."
-    target.output.say(f"{logged}.\nIt reaches the site at the next tick. {back}", **_fields(logged))
+    target.output.say(f"{logged}.\n{_what_follows(name, [logged])}", **_fields(logged))
+
+
+def _what_follows(niche: str, log: list["Logged"]) -> str:
+    numbers = " ".join(str(each.decision.number) for each in log)
+    return f"It reaches the site at the next tick. `nichewire undo {niche} {numbers}` takes it back."
 
 
 def _fields(logged: "Logged") -> dict[str, object]:

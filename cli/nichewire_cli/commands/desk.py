@@ -18,11 +18,12 @@ def desk(
     import threading
 
     from nichewire_cli.desk.serving import desk_open
+    from nichewire_cli.editing.deciding import signature
 
     target, stopping = target_of(context), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    with desk_open(target, by or getuser(), port) as address:
+    with desk_open(target, signature(by or getuser()), port) as address:
         gc.freeze()  # or every few pages would wait while all that is loaded is searched for garbage
         text = f"The desk is at {address} until Ctrl-C. The address holds its key, so keep it to yourself."
         target.output.say(text, desk=address)

@@ -26,7 +26,7 @@ DONE: dict[Action, str] = {
 PAIRED = ("merge", "apart")
 WANTING = ("restore", "pin", "case")
 COMPANY_KEPT = 5  # every stage reads the log, so its rows stay small
-LONGEST = {"headline": 300, "summary": 2000, "category": 60, "note": 500}
+LONGEST = {"headline": 300, "summary": 2000, "category": 60, "note": 500, "name": 100}
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ def decide(
 ) -> Logged:
     """Deciding what is already in force adds nothing to the log, and gives the earlier decision."""
     refuse_if_held(home)
+    who = signature(who)
     first, standing = materials[0], standing_of(home, niche)
     if (
         action == "restore"
@@ -92,7 +93,7 @@ def drop_event(home: Home, niche: str, material: Material, who: str, note: str =
     log = [decide(home, niche, "drop", [material], who, note=note)]
     for other in home.rows(Material, niche).get_many(keys).values():
         # With no source, since the event was at fault and not those who reported it.
-        decision = Decision(id="", action="drop", materials=(other.id,), who=who, at=home.now())
+        decision = Decision(id="", action="drop", materials=(other.id,), who=signature(who), at=home.now())
         log.append(Logged(_append(home, niche, decision), (other,)))
     return log
 
@@ -100,19 +101,29 @@ def drop_event(home: Home, niche: str, material: Material, who: str, note: str =
 def undo(home: Home, niche: str, number: int | None, who: str) -> Logged:
     """Without a number, the latest decision in force."""
     refuse_if_held(home)
-    rows = home.rows(Decision, niche)
-    log = list(rows.range())
-    chosen = [each for each in log if (not each.undone_at if number is None else each.number == number)]
-    if not chosen:
-        missing = "no decision in force" if number is None else f"no decision {number}"
-        raise Refusal(f"{niche} has {missing}. `nichewire decisions {niche}` lists them.")
-    decision = chosen[-1]
+    rows, decision = home.rows(Decision, niche), numbered(home, niche, number)
     if not decision.undone_at:
-        decision = decision.but(undone_at=home.now(), undone_by=who)
+        decision = decision.but(undone_at=home.now(), undone_by=signature(who))
         rows.put(decision)
-    if any(each.overrules and each.materials == decision.materials for each in log):
+    if any(each.overrules and each.materials == decision.materials for each in rows.range()):
         _analyze_again(home, niche, decision.materials[0])
     return with_materials(home, niche, [decision])[0]
+
+
+def numbered(home: Home, niche: str, number: int | None) -> Decision:
+    """Without a number, the latest decision in force."""
+    for each in home.rows(Decision, niche).range(Span(backwards=True)):
+        if each.number == number or (number is None and not each.undone_at):
+            return each
+    missing = "no decision in force" if number is None else f"no decision {number}"
+    raise Refusal(f"{niche} has {missing}. `nichewire decisions {niche}` lists them.")
+
+
+def signature(who: str) -> str:
+    """The name as it is logged."""
+    if name := _tidied({"name": who})["name"]:
+        return name
+    raise Refusal("The name is blank. Say who decides with --by NAME.")
 
 
 def latest_decisions(home: Home, niche: str, limit: int | None = None) -> list[Logged]:
@@ -163,6 +174,10 @@ def _company(home: Home, niche: str, material: Material) -> tuple[str, ...]:
 def _tidied(texts: dict[str, str]) -> dict[str, str]:
     tidy = {name: " ".join(text.split()) for name, text in texts.items()}
     for name, text in tidy.items():
+        if any(
+            "\ud800" <= each <= "\udfff" for each in text
+        ):  # as Python passes on bytes of another encoding
+            raise Refusal(f"The {name} is not in UTF-8. Set the terminal to UTF-8, and type it again.")
         if len(text) > LONGEST[name]:
             raise Refusal(f"The {name} has {len(text):,} characters. Shorten it to {LONGEST[name]:,}.")
     return tidy

@@ -103,5 +103,7 @@ def _steps(link: str) -> set[str]:
 
 def _related(one: str, other: str) -> bool:
     """Feeds often live on a host of their own, as feeds.example.com does."""
-    other = other.removeprefix("feeds.").removeprefix("rss.")
+    first, _, rest = other.partition(".")
+    if first in ("feeds", "rss") and "." in rest:  # rss.app does not stand for all of .app
+        other = rest
     return bool(other) and (f".{one}".endswith(f".{other}") or other.endswith(f".{one}"))

@@ -1,6 +1,7 @@
 """How well a threshold on the score agrees with what an editor wanted, tier by tier."""
 
 import gzip
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from nichewire.records.material import Material
 from nichewire.storage.editions import load_edition
 from nichewire_cli.editing.deciding import standing_of
 from nichewire_cli.editing.finding import find_material
+from nichewire_cli.evaluating.files import GZIP
 
 FEWEST_LABELS = 10
 UNOPPOSED_REACH = 30 * DAY
@@ -85,7 +87,11 @@ def editors_labels(home: Home, niche: str, *, unopposed: bool) -> list[Label]:
 
 
 def file_labels(path: Path) -> list[Label]:
-    body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    body = path.read_bytes()
+    try:
+        body = gzip.decompress(body) if body.startswith(GZIP) else body
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise Refusal(f"{path} is a damaged or incomplete gzip file. Compress it again.") from None
     labels = []
     for number, line in enumerate(body.decode("utf-8-sig", errors="replace").split("\n"), 1):
         try:

@@ -45,13 +45,14 @@ class Status:
         enabled = sum(source.enabled for source in niche.sources)
         spend = (_spent(use) for use in self.spend if use.cap is not None or _is_the_niches(use))
         last, coming = self.last, self.next
+        none = "none, since no source is being read" if is_idle(niche) else "none is scheduled"
         return {
             "Config": niche.version + (f"; paused: {', '.join(niche.paused)}" if niche.paused else ""),
             "Waiting": "; ".join(waiting) or "nothing",
             "Sources": f"{enabled:,} enabled, {len(self.vitals.failing):,} failing",
             "Spent today": "; ".join(spend),
             "Last edition": f"{last.id}, at {local_time(niche, last.published)}" if last else "none yet",
-            "Next edition": f"{coming.id}, due at {local_time(niche, coming.cutoff)}" if coming else "none",
+            "Next edition": f"{coming.id}, due at {local_time(niche, coming.cutoff)}" if coming else none,
         }
 
     @property

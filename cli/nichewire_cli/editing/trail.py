@@ -187,7 +187,8 @@ def _event(home: Home, niche: Niche, material: Material) -> Iterator[str]:
     )
     titles = {key: f"“{each.title}” ({each.origin.name})" for key, each in named.items()}
     first, others = next(iter(event.members), ""), len(event.members) - 1
-    similarity = f" (similarity {grouping.similarity:.2f})" if grouping.similarity else ""
+    compared = grouping.similarity and not grouping.reason.startswith("an editor")
+    similarity = f" (similarity {grouping.similarity:.2f})" if compared else ""
     if others < 1:
         yield f"It is the only report of event {event.id}."
     elif first == material.id:
@@ -195,7 +196,9 @@ def _event(home: Home, niche: Niche, material: Material) -> Iterator[str]:
     else:
         opener = titles.get(first, "no longer stored")
         yield f"It is one of {others + 1} reports of event {event.id}, whose first is {opener}."
-    yield sentence(f"{grouping.reason.removesuffix('.')}{similarity}")
+    # The first report was compared with what came before it, and not with those that have joined it since.
+    when = "on its arrival: " if others > 0 and first == material.id and compared else ""
+    yield sentence(f"{when}{grouping.reason.removesuffix('.')}{similarity}")
     if event.id != grouping.event:
         yield f"Its first event, {grouping.event}, has since been merged into this one."
     if original_of(material):

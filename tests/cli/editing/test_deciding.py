@@ -60,6 +60,14 @@ def test_dropping_an_event_leaves_none_of_its_reports_to_take_the_place(room):
     assert len(room.daily()["entries"][0]["sources"]) == 2
 
 
+def test_undo_takes_back_all_that_is_named_or_nothing_and_says_what_was_already_undone(room):
+    assert "`nichewire undo news 1 2` takes it back" in room.command("drop", "news", SALE, "--event").out
+
+    assert room.command("undo", "news", 1, 9).code == 1
+    assert "Undid decision 1." in room.command("undo", "news", 1).out
+    assert "Decision 1 was already undone." in room.command("undo", "news", 1).out
+
+
 def test_an_edit_survives_a_revision_by_the_source(room):
     room.command("edit", "news", FERRY, "--headline", "  Fewer ferries\nin February ")
     room.feed("Coast", item("Ferry timetable changes from March", FERRY))
@@ -138,6 +146,9 @@ def test_a_repeated_decision_is_logged_once_and_concurrent_ones_are_all_logged(r
         (["merge", "news", SALE, CASINO], "Restore it first"),
         (["edit", "news", SALE], "Give a new headline"),
         (["edit", "news", SALE, "--headline", "x" * 301], "Shorten it"),
+        (["edit", "news", SALE, "--headline", "caf\udce9"], "not in UTF-8"),
+        (["drop", "news", SALE, "--by", "Ren\udce9"], "not in UTF-8"),
+        (["drop", "news", SALE, "--by", " "], "--by NAME"),
         (["undo", "news", "7"], "no decision 7"),
         (["retry", "news", SALE], "is not parked"),
         (["retry"], "--all"),

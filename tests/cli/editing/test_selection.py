@@ -1,3 +1,4 @@
+import gzip
 import json
 
 from tests.harbour import FERRY, OYSTERS, PUFFINS, SALE, first_morning, rule
@@ -36,3 +37,13 @@ def test_a_file_names_stored_items_by_link_and_a_bad_line_by_number(room, tmp_pa
 
     file.write_text('\n{"url": "harbour.example/sale"}')
     assert "labels.jsonl:2: selected" in room.command("eval", "selection", "news", file).err
+
+
+def test_gzip_is_told_by_the_bytes_and_a_cut_file_is_named(room, tmp_path):
+    line, file = b'{"score": 50, "selected": true}', tmp_path / "labels.gz"
+    for body in (line, gzip.compress(line)):
+        file.write_bytes(body)
+        assert room.command("eval", "selection", file, "--json").rows[0]["labelled"] == 1
+
+    file.write_bytes(gzip.compress(line)[:-12])
+    assert "labels.gz is a damaged or incomplete gzip file" in room.command("eval", "selection", file).err

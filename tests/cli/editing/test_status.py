@@ -42,3 +42,11 @@ def test_a_late_edition_needs_a_person_only_where_runs_are_unattended(room):
 
     assert status_of(room.home, niche, unattended=False).troubles == []
     assert "daily/2027-01-05 is 25 h late" in status_of(room.home, niche, unattended=True).troubles[0]
+
+
+def test_status_says_why_no_edition_is_coming(room):
+    first_morning(room)
+    room.configure(paused=["collect"])
+    room.run(minutes=5)
+
+    assert "none, since no source is being read" in room.command("status").out

@@ -92,6 +92,24 @@ def test_an_unknown_link_names_the_source_that_should_have_carried_it_and_its_he
     assert room.command("why", "news", "what is this").code == 1
 
 
+def test_an_editors_split_is_not_put_down_to_a_similarity(room):
+    first_morning(room)
+    assert "similarity" in why(room, COPY)
+
+    rule(room, "split", COPY)
+    room.run(minutes=5)
+
+    assert "An editor split it off.\n" in why(room, COPY)
+
+
+def test_a_feed_service_does_not_stand_for_every_site_under_its_ending(room):
+    room.source("Bridge", url="https://rss.example/feeds/1.xml", enabled=False)
+    room.source("Gull", url="https://feeds.gull.example/all", enabled=False)
+
+    assert "no source of news is known to carry" in why(room, "https://elsewhere.example/1")
+    assert "It should have come from Gull" in why(room, "https://www.gull.example/1")
+
+
 def test_an_expired_item_keeps_its_trail_and_can_still_be_withdrawn(room):
     first_morning(room)
     room.configure(paused=["collect"])
