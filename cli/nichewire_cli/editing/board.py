@@ -10,11 +10,13 @@ from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.decision import Rulings, Wording
 from nichewire.records.material import Material
+from nichewire.storage.editions import load_edition
 from nichewire.storage.events import resolve_events
 from nichewire.text.keys import fold
 from nichewire_cli.editing.figures import LONGEST_PERIOD, bounds, period
 from nichewire_cli.editing.finding import original_of
 from nichewire_compose.editions.archive import last_of_the_news, latest_listings
+from nichewire_compose.site.memory import Memory, recall
 
 MOST_READ = 1500
 TRASH_KEEPS = 30 * DAY
@@ -88,11 +90,25 @@ def copies(home: Home, niche: str, materials: Iterable[Material], standing: Ruli
 
 
 def cases(home: Home, niche: Niche, standing: Rulings) -> list[Material]:
-    """All that were marked by hand, and those that the niche's rule marked in the days that are added up."""
+    """Those marked by hand, those that the site lists whatever their age, and the rule's of recent days."""
     days, _ = period(home, niche, LONGEST_PERIOD)
-    keys = dict.fromkeys([*standing.cases, *(key for day in reversed(days) for key in day.cases)])
+    site = recall(home.bucket, niche.name, "memory", Memory) or Memory()
+    listed = (card.entry.material for card in site.cards.values() if card.case)
+    keys = dict.fromkeys([*standing.cases, *listed, *(key for day in reversed(days) for key in day.cases)])
     kept = [key for key in keys if key not in standing.dropped][: MOST_READ // 3]
     return sorted(home.rows(Material, niche.name).get_many(kept).values(), key=lambda each: each.at)[::-1]
+
+
+def is_case(material: Material, standing: Rulings) -> bool:
+    marked = material.id in standing.cases or bool(material.analysis and material.analysis.case)
+    return marked and material.id not in standing.dropped
+
+
+def withdrawn(home: Home, niche: str, edition: str, standing: Rulings) -> list[Material]:
+    """What editors took out of a published edition. Its own notes leave the titles out, for readers' sake."""
+    record = load_edition(home.bucket, niche, edition) if standing.dropped else None
+    shown = record.materials if record else set()
+    return list(home.rows(Material, niche).get_many(key for key in standing.dropped if key in shown).values())
 
 
 def trash(home: Home, niche: str, standing: Rulings, now: datetime) -> list[Material]:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from lxml import html
@@ -86,6 +87,37 @@ def test_the_board_filters_and_lists_copies_cases_and_thirty_days_of_trash(room,
 
     room.now += timedelta(days=31)
     assert (headlines(desk, "?view=trash"), headlines(desk, "?view=cases")) == ([], ["How"])
+
+
+def test_a_case_by_the_rule_is_listed_whatever_its_age(room, desk):
+    old = room.now - timedelta(days=400)
+    room.configure(cases=["study"])
+    room.feed("College", item("Tides: a study of forty harbours", "https://college.example/1", old))
+    room.run(minutes=5)
+
+    assert headlines(desk, "?view=cases") == ["Tides:"]
+    assert headlines(desk, f"?view=cases&day={old.date()}") == ["Tides:"]
+
+
+def test_the_board_names_what_was_withdrawn_from_the_edition(desk):
+    desk.post("decide", data={"action": "drop", "item": CASINO})
+    page = html.fromstring(desk.post("decide", data={"action": "drop", "item": FERRY}).text)
+
+    notes = [each.text_content() for each in page.cssselect(".edition .correction")]
+    assert notes == ["09:00 · Withdrawn: Ferry timetable changes from February"]
+
+
+def test_a_young_niches_daily_charts_begin_with_its_first_week(desk):
+    page = html.fromstring(desk.get("analytics?days=90").text)
+
+    assert len(page.cssselect('[aria-label="Items a day"] rect')) == 7
+
+
+def test_every_prompt_that_ships_can_be_edited(desk):
+    shipped = {path.name for path in (Path(__file__).parents[3] / "functions").rglob("prompts/*.md")}
+
+    listed = html.fromstring(desk.get("tuning").text).cssselect(".files a")
+    assert {each.text.removeprefix("prompts/") for each in listed} > shipped > set()
 
 
 def test_publish_now_mends_the_site_without_a_tick(room, desk):

@@ -16,6 +16,7 @@ pages = Blueprint("analytics", __name__)
 
 LINES = 12
 SOURCES = 1000
+FEWEST_DAYS = 7  # on a chart
 
 
 @pages.get("/scoring")
@@ -67,5 +68,8 @@ def analytics() -> str:
 
 
 def _daily(days: list[DayFigures], value: Callable[[DayFigures], float | None]) -> Chart:
+    """From the first day with an item, so that a young niche's days do not huddle at the right edge."""
+    first = next((at for at, day in enumerate(days) if day.all.items), 0)
+    days = days[min(first, max(0, len(days) - FEWEST_DAYS)) :]
     dates = (date.fromisoformat(day.id) for day in days)
     return chart({f"{each.day} {each:%b}": value(day) for each, day in zip(dates, days, strict=True)})

@@ -64,6 +64,7 @@ def board() -> str:
         sources=sorted(_sources(niche, read).items(), key=lambda pair: pair[1].casefold()),
         last=last,
         pane="latest" if latest else "draft",
+        withdrawn=lists.withdrawn(home, niche.name, latest.id, this.standing) if latest else [],
         edition=latest or draft_edition(home, niche),
     )
 
@@ -71,6 +72,9 @@ def board() -> str:
 def _read(this: Visit, home: Home, view: str, sieve: Sieve) -> list[Material]:
     if view == "trash":
         found = lists.trash(home, this.name, this.standing, home.now())
+    elif view == "cases" and sieve.day:
+        day = lists.of_the_day(home, this.niche, sieve.day)
+        return [each for each in day if lists.is_case(each, this.standing)]
     elif view == "cases":
         found = lists.cases(this.home, this.niche, this.standing)
     else:

@@ -20,7 +20,12 @@ from nichewire_cli.editing.tuning import Tuning
 pages = Blueprint("tuning", __name__)
 
 KEY = re.compile(r'\s*"([^"]+)"|([^,，、\n]+)')
-PROMPTING_PACKAGES = ("nichewire_analyze", "nichewire_group", "nichewire_compose.editions")
+PROMPTING_PACKAGES = (
+    "nichewire_analyze",
+    "nichewire_group",
+    "nichewire_compose.editions",
+    "nichewire_compose.delivery.rewrites",
+)
 
 
 @pages.get("/tuning")
