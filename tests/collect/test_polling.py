@@ -24,9 +24,16 @@ def every(gap, count):
 
 
 @pytest.mark.parametrize("status", [429, 503])
-@pytest.mark.parametrize("written", ["36000", format_datetime(MONDAY + 10 * HOUR, usegmt=True)])
-def test_nothing_goes_to_a_host_until_its_retry_after_even_across_restarts(room, web, status, written):
-    serve(room, Page(status=status, headers={"retry-after": written}))
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"retry-after": "36000"},
+        {"retry-after": format_datetime(MONDAY + 10 * HOUR, usegmt=True)},
+        {"x-ratelimit-reset": f"{(MONDAY + 10 * HOUR).timestamp():.0f}"},
+    ],
+)
+def test_nothing_goes_to_a_host_until_its_retry_after_even_across_restarts(room, web, status, headers):
+    serve(room, Page(status=status, headers=headers))
     poll(room)
     room.home = local_home(room.folder, lambda: room.now)
     room.feed("B", item("Two", "https://b.example/2"))

@@ -4,25 +4,24 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import datetime, timedelta
 from itertools import zip_longest
 from typing import TypeVar
 
 import httpx
 
-from nichewire.clock import DAY, MINUTE, stamp, utc
+from nichewire.clock import MINUTE, stamp
 from nichewire.config.niche import Niche
 from nichewire.config.sources import Source
 from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.net.fetch import USER_AGENT, Reply, Request, fetch
 from nichewire.net.guard import Endpoint, endpoint
+from nichewire.net.retry_after import seconds_asked
 from nichewire.records.source import Pauses
 
 T = TypeVar("T")
 
-LONGEST_PAUSE = 7 * DAY  # a longer one is a mistake
 SHORTEST_PAUSE = MINUTE
 
 
@@ -63,7 +62,7 @@ class Hosts:
                 raise Postponed("Time ran out. The next run goes on.")
             allowed(request.url)
             reply = fetch(request, self._named, allowed)
-            if reply.status in (429, 503) and (until := retry_after(reply, self._home.now())):
+            if reply.status in (429, 503) and (until := _end_of_pause(reply, self._home.now())):
                 self._pause(host_of(reply.url), until)
         return reply
 
@@ -88,21 +87,12 @@ class Hosts:
         return named
 
 
-def retry_after(reply: Reply, now: datetime) -> datetime | None:
-    """From Retry-After, in seconds or as a date, or from the Unix time that X and GitHub give."""
-    written = reply.headers.get("retry-after", "")
+def _end_of_pause(reply: Reply, now: datetime) -> datetime | None:
+    """From Retry-After, or else from the Unix time that X and GitHub give."""
     reset = reply.headers.get("x-rate-limit-reset") or reply.headers.get("x-ratelimit-reset", "")
-    waits: list[Callable[[], float]] = [
-        lambda: float(written),
-        lambda: (_in_utc(parsedate_to_datetime(written)) - now).total_seconds(),
-        lambda: float(reset) - now.timestamp(),
-    ]
-    for wait in waits:
-        with suppress(ValueError, OverflowError):
-            return now + max(
-                SHORTEST_PAUSE, timedelta(seconds=int(min(wait(), LONGEST_PAUSE.total_seconds())))
-            )
-    return None
+    until_reset = str(float(reset) - now.timestamp()) if reset.isdecimal() else ""
+    asked = reply.headers.get("retry-after") or until_reset
+    return now + max(SHORTEST_PAUSE, timedelta(seconds=int(seconds_asked(asked, now)))) if asked else None
 
 
 def host_of(url: str) -> str:
@@ -115,10 +105,6 @@ def by_turns(things: Iterable[T], url: Callable[[T], str]) -> list[T]:
     for thing in things:
         queues["/".join(url(thing).split("/")[2:3])].append(thing)
     return [thing for turn in zip_longest(*queues.values()) for thing in turn if thing is not None]
-
-
-def _in_utc(moment: datetime) -> datetime:
-    return utc(moment.replace(tzinfo=moment.tzinfo or UTC))
 
 
 def _endpoint(url: str) -> Endpoint:
