@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.drain import drain
 from nichewire.home import Home
 from nichewire.records.analysis import Analysis, Judgement
 from nichewire.records.base import Stored
-from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
 from nichewire.records.receipt import KEPT
 from nichewire.weights import NO_LESSON, lessons
@@ -33,7 +33,7 @@ def analyze_waiting(home: Home, niche: Niche, readers: Readers = AFRESH) -> int:
     demand = DemandSignals(home, niche)
 
     def work(batch: Sequence[Material]) -> Iterator[Material]:
-        standing = rulings(home.rows(Decision, niche.name).range())
+        standing = standing_of(home, niche.name)
         learned = lessons(niche, standing)
         days = home.rows(Admitted, niche.name)
         keys = {material.id: _day_key(material, niche) for material in batch}

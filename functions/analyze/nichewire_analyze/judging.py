@@ -10,12 +10,12 @@ from datetime import datetime, timedelta
 
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.drain import CRASHED, store_sections
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.records.analysis import Analysis, Judgement
 from nichewire.records.base import Stored
-from nichewire.records.decision import Decision, rulings
 from nichewire.records.edition import Listing
 from nichewire.records.material import Material
 from nichewire.records.receipt import KEPT
@@ -76,7 +76,7 @@ class _Run:
         uncovered = _uncovered_since(home, niche)
         self._cutoff = _pending_cutoff(niche, uncovered, self._now)
         self._sources = {source.key: source for source in niche.sources}
-        self._standing = rulings(home.rows(Decision, niche.name).range())
+        self._standing = standing_of(home, niche.name)
         self._lessons = lessons(niche, self._standing)
         # On a tick an edition may be written at this very moment, and would miss a note dated earlier.
         self.notebook = Notebook(home, niche, earliest=uncovered if hurry else self._now)

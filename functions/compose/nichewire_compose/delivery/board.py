@@ -5,12 +5,12 @@ from datetime import datetime
 
 from nichewire.clock import DAY
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.home import Home
 from nichewire.records.decision import Rulings
 from nichewire.records.material import Material
 from nichewire.storage.events import load_events
 from nichewire_compose.delivery.letters import one_line, safe_link
-from nichewire_compose.delivery.news import standing
 from nichewire_compose.editions.entries import entry_for
 
 Cell = str | float
@@ -25,7 +25,7 @@ LONGEST_CELL = 5000  # Sheets takes 50,000 characters and Excel 32,767
 
 def read_board(home: Home, niche: Niche, days: int = DAYS) -> Board:
     """What was collected in the last `days`, best first."""
-    decided = standing(home, niche.name)
+    decided = standing_of(home, niche.name)
     recent = list(home.rows(Material, niche.name).timeline(since=home.now() - days * DAY))
     board: Board = {tab: [] for tab in TABS}
 

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from nichewire.clock import DAY
 from nichewire.config.snapshot import live_niche
+from nichewire.decisions import standing_of
 from nichewire.home import Home
-from nichewire.records.decision import Decision, Rulings, rulings
 from nichewire.records.edition import Entry
 from nichewire.records.event import Event
 from nichewire.records.material import Material
@@ -36,10 +36,6 @@ class News:
         )
 
 
-def standing(home: Home, niche: str) -> Rulings:
-    return rulings(home.rows(Decision, niche).range())
-
-
 def changed_since(home: Home, niche: str, since: datetime) -> list[str]:
     return [event.id for event in home.rows(Event, niche).timeline(since=since)]
 
@@ -61,7 +57,7 @@ def news_among(home: Home, niche: str, events: Iterable[str]) -> list[News]:
     loaded = {each.event.id: each for each in shown_events(home, niche, events).values()}
     if not loaded:
         return []
-    decided, since, found = standing(home, niche), home.now() - FRESH, []
+    decided, since, found = standing_of(home, niche), home.now() - FRESH, []
     for reported in loaded.values():
         shown = reports(reported.materials, decided)
         fresh = tuple(each for each in shown if each.at >= since and not (each.backfill or each.first_import))

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from nichewire.decisions import standing_of
 from nichewire.home import Home
 from nichewire.records.outbox import Alert, Delivery, What
 from nichewire.records.piece import Piece
 from nichewire_compose.delivery.layout import Layout, in_categories
 from nichewire_compose.delivery.letters import Block, Letter, prose, span
-from nichewire_compose.delivery.news import FRESH, already_sent, changed_since, news_among, standing
+from nichewire_compose.delivery.news import FRESH, already_sent, changed_since, news_among
 from nichewire_compose.editions.showing import shown_edition
 
 BRIEF_ENTRIES = 5
@@ -24,7 +25,7 @@ def write(home: Home, layout: Layout, delivery: Delivery) -> Letter:
 
 def edition_letter(home: Home, layout: Layout, edition_id: str) -> Letter:
     name = layout.niche.name
-    edition = shown_edition(home, name, edition_id, standing(home, name))
+    edition = shown_edition(home, name, edition_id, standing_of(home, name))
     if edition is None:
         raise NothingToSend(f"the edition {edition_id} is gone")
     return layout.edition(edition)
@@ -86,7 +87,7 @@ def _alert(home: Home, layout: Layout, delivery: Delivery) -> Letter:
 
 def _piece(home: Home, layout: Layout, delivery: Delivery) -> Letter:
     piece = home.rows(Piece, layout.niche.name).get(delivery.about[0])
-    dropped = standing(home, layout.niche.name).dropped
+    dropped = standing_of(home, layout.niche.name).dropped
     if piece is None or any(link.material in dropped for link in piece.sources):
         raise NothingToSend("a report that the piece draws on was withdrawn. Draft it again")
     words = layout.words

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire.clock import MINUTE, stamp
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.ids import digest
-from nichewire.records.decision import Decision, rulings
 from nichewire.records.edition import Edition, Listing
 from nichewire_compose.editions.showing import last_decision, shown_edition
 
@@ -47,7 +47,7 @@ def announce_draft(home: Home, niche: str, listing: Listing) -> None:
 
 def waiting_drafts(home: Home, niche: str) -> list[Draft]:
     """Oldest first."""
-    standing = rulings(home.rows(Decision, niche).range())
+    standing = standing_of(home, niche)
     return [
         Draft(listing, edition)
         for listing in home.rows(Listing, niche).waiting("draft")

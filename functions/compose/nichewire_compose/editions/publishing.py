@@ -12,9 +12,10 @@ from itertools import chain, islice, takewhile
 
 from nichewire.clock import DAY
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.home import Home
 from nichewire.metrics import Metric, measure
-from nichewire.records.decision import Decision, rulings
+from nichewire.records.decision import Decision
 from nichewire.records.edition import Edition, Kind, Listing
 from nichewire.records.material import Material
 from nichewire.schedule import Slot, scheduled_kinds, slots_after
@@ -155,7 +156,7 @@ class _Run:
             start = own.covers_to
         else:
             start = next(slots_after(self.niche, slot.kind, slot.cutoff - period - DAY)).cutoff
-        told = told_between(home, name, start, slot.cutoff, rulings(home.rows(Decision, name).range()))
+        told = told_between(home, name, start, slot.cutoff, standing_of(home, name))
         return self._create(compose_review(self.niche, slot, start, told, home.now()).but(decided=decided))
 
     def _create(self, edition: Edition) -> Edition | None:

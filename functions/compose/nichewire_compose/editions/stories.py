@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from nichewire.clock import DAY
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.records.base import Stored, Time
@@ -45,7 +46,7 @@ def write_overviews(home: Home, niche: Niche, events: Iterable[str]) -> None:
     }
     if not stale:
         return
-    standing = rulings(home.rows(Decision, niche.name).range())
+    standing = standing_of(home, niche.name)
     read = {key: (told[0], *told[1:][-LATEST_DEVELOPMENTS:]) for key, told in sorted(stale.items())}
     found = load_events(home, niche.name, (event for told in read.values() for event in told))
     used = {

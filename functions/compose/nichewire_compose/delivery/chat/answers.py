@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from nichewire.config.channels import Channel
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.home import Home
 from nichewire.records.edition import Listing
 from nichewire.records.event import HOT_NOW, HotList
 from nichewire.text.keys import fold
 from nichewire_compose.delivery.layout import Layout
 from nichewire_compose.delivery.letters import Letter, prose
-from nichewire_compose.delivery.news import shown_events, standing
+from nichewire_compose.delivery.news import shown_events
 from nichewire_compose.delivery.splitting import Fits, shorten, split
 from nichewire_compose.delivery.writing import edition_letter
 from nichewire_compose.editions.entries import entry_for
@@ -67,7 +68,7 @@ def _hot(home: Home, layout: Layout) -> Letter:
     name = layout.niche.name
     hot = home.rows(HotList, name).get(HOT_NOW)
     ids = [heat.event for heat in hot.events[:HOT_SHOWN]] if hot else []
-    events, decided = shown_events(home, name, ids), standing(home, name)
+    events, decided = shown_events(home, name, ids), standing_of(home, name)
     entries = [entry for key in ids if key in events and (entry := entry_for(events[key], decided))]
     blocks = layout.entries(entries) or [prose(layout.words("nothing_yet"))]
     return layout.letter("brief", layout.words("hot"), blocks)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.ids import digest
@@ -18,7 +19,7 @@ from nichewire.records.piece import Advice, Piece, Reach
 from nichewire.storage.events import resolve_events
 from nichewire.storage.texts import load_texts
 from nichewire.text.sentences import clip
-from nichewire_compose.delivery.news import shown_events, standing
+from nichewire_compose.delivery.news import shown_events
 from nichewire_compose.editions.entries import reports
 
 CHARACTERS = 30_000  # of source text in one call, shared among the reports
@@ -103,7 +104,7 @@ def _story(home: Home, niche: Niche, event: str) -> tuple[str, list[Material]]:
     materials = {
         each.id: each for one in shown_events(home, niche.name, ids).values() for each in one.materials
     }
-    shown = reports(materials.values(), standing(home, niche.name))[:MAX_REPORTS]
+    shown = reports(materials.values(), standing_of(home, niche.name))[:MAX_REPORTS]
     if not (found and shown):
         raise NoDraft("This story has no report that may be shown.")
     return found.story, shown
