@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
+from nichewire.config.channels import BLANK
 from nichewire.config.files import DEFAULTS, ROOT
 from nichewire.config.niche import Niche
 from nichewire.config.problems import Problem, unknown_key
 from nichewire.config.yaml import parse
-from nichewire_compose.delivery import words
-from nichewire_compose.messages import BLANK, Message, messages_for
+from nichewire_compose.messages import Message, messages_for
 
 
 def message_problems(niche: Niche, files: Mapping[str, bytes]) -> Iterator[Problem]:
     """Keys that nothing reads, and blanks that nothing fills."""
-    built_in = messages_for(niche.model_copy(update={"messages": {}}), words.__name__).texts
+    built_in = messages_for(niche.model_copy(update={"messages": {}})).texts
     for key, message in niche.messages.items():
         if key not in built_in:
             yield Problem(*_place(niche, files, key), unknown_key(key, built_in))

@@ -14,7 +14,7 @@ def edition(kind, key):
 @pytest.mark.parametrize("language", ["zh", "ru"])
 def test_every_language_has_every_message_with_the_same_blanks(language):
     def blanks(language):
-        texts = _read("nichewire_compose.messages", language)
+        texts = _read(language)
         return {key: set(BLANK.findall(str(text))) for key, text in texts.items()}
 
     assert blanks(language) == blanks("en")

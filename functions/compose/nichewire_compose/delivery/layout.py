@@ -11,8 +11,7 @@ from nichewire.records.edition import Edition, Entry
 from nichewire.records.outbox import What
 from nichewire.text.keys import fold
 from nichewire_compose.delivery.letters import Block, Letter, Line, Span, prose, span
-from nichewire_compose.delivery.words import words_for
-from nichewire_compose.messages import Messages
+from nichewire_compose.messages import Messages, messages_for
 
 FULL = "{title}\n{summary}\n{sources}"
 SOURCES_NAMED = 4
@@ -40,7 +39,7 @@ class Layout:
 
     @cached_property
     def words(self) -> Messages:
-        return words_for(self.niche)
+        return messages_for(self.niche)
 
     def page(self, edition: Edition | None) -> str:
         site = (self.niche.site_url or self.stack_url).rstrip("/")

@@ -1,8 +1,8 @@
 """The interface text, in a niche's language and time zone.
 
-A package keeps its messages in a folder of `LANGUAGE.toml` files. A message is plain text with `{name}`
-blanks, or a table of plural forms that `count` chooses from. A niche's own `messages` come first, then its
-language, then English.
+Each language is a `LANGUAGE.toml` file beside this one. A message is plain text with `{name}` blanks, or a
+table of plural forms that `count` chooses from. A niche's own `messages` come first, then its language, then
+English.
 """
 
 import re
@@ -18,13 +18,12 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_skeleton
 from babel.numbers import format_decimal
 
+from nichewire.config.channels import BLANK
 from nichewire.config.niche import Niche
 from nichewire.records.edition import Correction, Edition, Kind
 from nichewire.text.sentences import join
 
 Message = str | Mapping[str, str]
-
-BLANK = re.compile(r"\{(\w+)\}")
 
 
 class Dated(Protocol):
@@ -125,18 +124,16 @@ class Messages:
         return join([self(f"correction_{correction.kind}", title=correction.title), correction.note]).strip()
 
 
-def messages_for(niche: Niche, *packages: str) -> Messages:
-    """These messages, and those in the folder of each package named in `packages`."""
+def messages_for(niche: Niche) -> Messages:
     texts: dict[str, Message] = {}
     for language in ("en", niche.language.partition("-")[0], niche.language):
-        for package in (__name__, *packages):
-            texts |= _read(package, language)
+        texts |= _read(language)
     return Messages(texts | niche.messages, _locale(niche.language), niche.zone)
 
 
 @cache
-def _read(package: str, language: str) -> dict[str, Message]:
-    file = files(package) / f"{language}.toml"
+def _read(language: str) -> dict[str, Message]:
+    file = files(__name__) / f"{language}.toml"
     return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
 
 
