@@ -14,11 +14,11 @@ from lxml import etree
 from nichewire.config.sources import Source
 from nichewire.errors import Refusal
 from nichewire.net.links import web_link
+from nichewire_collect.documents import escape_ampersands
 
 MAX_BYTES = 20_000_000  # some readers embed each feed's icon
 MAX_FEEDS = 5000
 LONGEST_NAME = 200
-BARE_AMPERSAND = re.compile(rb"&(?!#?\w+;)")
 CLOSING_TAG = re.compile(rb"</(?:opml|body)\s*>", re.IGNORECASE)
 BARE_HOST = re.compile(r"(?://)?[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?]|$)")
 
@@ -88,7 +88,7 @@ def _outlines(path: Path) -> list[etree._Element]:
     if not CLOSING_TAG.search(body):
         raise Refusal(f"{path} is cut short: it does not end with </opml>. Export or download it again.")
     parser = etree.HTMLParser(encoding="utf-8")
-    root = etree.fromstring(BARE_AMPERSAND.sub(b"&amp;", body), parser)
+    root = etree.fromstring(escape_ampersands(body), parser)
     for error in parser.error_log.filter_from_fatals():
         raise Refusal(f"{path}:{error.line}: it cannot be read past here ({error.message}). Export it again.")
     outlines = [] if root is None else list(root.iter("outline"))

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from nichewire.config.niche import Niche
+from nichewire.config.problems import message_of
 from nichewire.config.sources import Source
 from nichewire.errors import Refusal
 from nichewire.home import Home
@@ -61,9 +62,7 @@ def _source(written: Mapping[str, Any], settings: Mapping[str, Any]) -> Source:
     try:
         return Source.model_validate({**written, **{key: value for key, value in settings.items() if value}})
     except ValidationError as error:
-        faults = (
-            [*map(str, each["loc"]), each["msg"].removeprefix("Value error, ")] for each in error.errors()
-        )
+        faults = ([*map(str, each["loc"]), message_of(each)] for each in error.errors())
         raise Refusal("\n".join(map(": ".join, faults))) from None
 
 

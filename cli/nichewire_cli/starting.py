@@ -9,13 +9,12 @@ from tempfile import TemporaryDirectory
 from textwrap import indent
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 
 from nichewire.config.fields import NAME
 from nichewire.config.files import DEFAULTS, ROOT, compile_niche, read_files
 from nichewire.config.niche import Niche
-from nichewire.config.problems import BrokenConfig
+from nichewire.config.problems import BrokenConfig, message_of
 from nichewire.config.sources import Source
 from nichewire.errors import Refusal
 from nichewire.secrets import PLACEHOLDER
@@ -50,7 +49,7 @@ def checked_options(**options: str | None) -> dict[str, str]:
     try:
         niche = Niche.model_validate(given | {"sources": [STAND_IN]})
     except ValidationError as error:
-        problems = (f"--{each['loc'][0]}: {_message(each)}" for each in error.errors())
+        problems = (f"--{each['loc'][0]}: {message_of(each)}" for each in error.errors())
         raise Refusal("\n".join(problems)) from None
     return {key: getattr(niche, key) for key in given}
 
@@ -79,14 +78,10 @@ def source_at(url: str) -> Source:
             return source
         found, title = find_feed(source.url)
     except ValidationError as error:
-        raise Refusal(f"--url {url}: {_message(error.errors()[0])}. Nothing was written.") from None
+        raise Refusal(f"--url {url}: {message_of(error.errors()[0])}. Nothing was written.") from None
     except Refusal as refusal:
         raise Refusal(f"--url {url}: {refusal} Nothing was written.") from None
     return feed_source(feed_address(found), title)
-
-
-def _message(error: ErrorDetails) -> str:
-    return error["msg"].removeprefix("Value error, ")
 
 
 def filled_in(start: Files, name: str, options: Mapping[str, str], sources: Iterable[Source]) -> Files:

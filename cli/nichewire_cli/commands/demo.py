@@ -1,4 +1,4 @@
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -13,7 +13,6 @@ def demo(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Run the real pipeline on fictional sources, offline, and serve the site."""
-    import signal
     import time
 
     from nichewire.clock import real_time
@@ -21,6 +20,7 @@ def demo(
     from nichewire_cli.demo.playing import play
     from nichewire_cli.machine import machine_zone
     from nichewire_cli.serving import served
+    from nichewire_cli.ticker import stopping_on_signal
 
     target = target_of(context)
     target.only_local("demo")
@@ -41,8 +41,7 @@ def demo(
         )
         say("Start a niche of your own with `nichewire init NAME --from ai`, or with --opml or --url.")
         if address:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            with suppress(KeyboardInterrupt):
+            with stopping_on_signal() as stopping:
                 say(f"Serving {address}{DEMO}/ until Ctrl-C.", site=f"{address}{DEMO}/")
-                while True:
-                    time.sleep(60)
+                while not stopping():
+                    time.sleep(0.2)

@@ -13,7 +13,7 @@ from nichewire.records.material import Material
 from nichewire.records.receipt import KEPT
 from nichewire.weights import NO_LESSON, lessons
 from nichewire_analyze.demand import DemandSignals
-from nichewire_analyze.filters import cap_step
+from nichewire_analyze.filters import has_cap
 from nichewire_analyze.rules import AFRESH, Readers, analyze, next_step
 
 
@@ -37,7 +37,7 @@ def analyze_waiting(home: Home, niche: Niche, readers: Readers = AFRESH) -> int:
         learned = lessons(niche, standing)
         days = home.rows(Admitted, niche.name)
         keys = {material.id: _day_key(material, niche) for material in batch}
-        before = days.get_many(set(keys.values())) if cap_step(niche) else {}
+        before = days.get_many(set(keys.values())) if has_cap(niche) else {}
         admitted = dict(before)
         for material in batch:
             day = admitted.get(keys[material.id]) or Admitted(id=keys[material.id])

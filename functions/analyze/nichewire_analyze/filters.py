@@ -7,7 +7,7 @@ from nichewire.records.material import Material
 from nichewire.text.keys import find_key
 
 
-def cap_step(niche: Scoring) -> bool:
+def has_cap(niche: Scoring) -> bool:
     return any(step.cap_per_source for step in niche.filters)
 
 

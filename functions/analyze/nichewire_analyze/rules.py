@@ -3,19 +3,17 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from nichewire.clock import DAY
 from nichewire.config.niche import Niche
 from nichewire.config.scoring import Scoring
 from nichewire.config.sources import Source
 from nichewire.records.analysis import Analysis
 from nichewire.records.material import Material, Step
+from nichewire.schedule import FIRST_EDITION_REACH
 from nichewire.text.keys import find_key, fold
 from nichewire.weights import NO_LESSON, Lesson
 from nichewire_analyze.filters import apply_filters
 from nichewire_analyze.scoring import Hits, hits, score
 from nichewire_analyze.summary import summarise
-
-FIRST_EDITION_REACH = 14 * DAY
 
 
 @dataclass(frozen=True)

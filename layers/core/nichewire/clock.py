@@ -1,7 +1,7 @@
 """Time as Nichewire keeps it: UTC, in whole seconds."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 Clock = Callable[[], datetime]
 
@@ -16,6 +16,11 @@ def utc(moment: datetime) -> datetime:
 
 def real_time() -> datetime:
     return utc(datetime.now(UTC))
+
+
+def local_moment(day: date, clock: str, zone: tzinfo) -> datetime:
+    """A time of day that a clock change skips falls later. One that it repeats counts once."""
+    return utc(datetime.combine(day, time.fromisoformat(clock), zone))
 
 
 def stamp(moment: datetime) -> str:

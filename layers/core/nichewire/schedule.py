@@ -6,13 +6,15 @@ The ids of one kind sort in the order of time.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 from itertools import count
 
-from nichewire.clock import DAY, utc
+from nichewire.clock import DAY, local_moment
 from nichewire.config.editions import DAYS, Editions
 from nichewire.config.niche import Niche
 from nichewire.records.edition import Kind
+
+FIRST_EDITION_REACH = 14 * DAY  # how old the backfill in a niche's first edition may be
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,7 @@ def _slots(niche: Niche, kind: Kind, around: datetime) -> Iterator[Slot]:
     start = around.astimezone(niche.zone).date()
     for day in (start + days * DAY for days in count(-1)):
         for turn, clock in enumerate(_times(niche.editions, kind, day)):
-            # A time that a clock change skips falls an hour later, and one that it repeats counts once.
-            cutoff = utc(datetime.combine(day, time.fromisoformat(clock), niche.zone))
+            cutoff = local_moment(day, clock, niche.zone)
             yield Slot(kind, _key(kind, day) + (f"-{clock.replace(':', '')}" if turn else ""), cutoff)
 
 

@@ -10,7 +10,7 @@ from nichewire.records.material import Material, Step
 from nichewire.records.outbox import Incident
 from nichewire.records.source import SourceState
 
-# Waiting for an edition is no backlog.
+# The steps before an edition. Waiting for that is no backlog.
 STEPS: tuple[Step, ...] = tuple(step for step in get_args(Step) if step != "compose")
 COUNTED_UP_TO = 10_000
 

@@ -1,9 +1,9 @@
 """When things may be sent, by the niche's own clock."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, time, tzinfo
+from datetime import datetime, time, tzinfo
 
-from nichewire.clock import DAY, utc
+from nichewire.clock import DAY, local_moment, utc
 from nichewire.config.channels import Channel
 from nichewire.config.fields import clock_time
 from nichewire.records.outbox import Delivery
@@ -25,7 +25,7 @@ def after_quiet(channel: Channel, now: datetime, zone: tzinfo) -> datetime:
 
 def last_brief(channel: Channel, now: datetime, zone: tzinfo) -> datetime | None:
     today = now.astimezone(zone).date()
-    slots = (_moment(day, clock, zone) for day in (today - DAY, today) for clock in channel.briefs)
+    slots = (local_moment(day, clock, zone) for day in (today - DAY, today) for clock in channel.briefs)
     return max((slot for slot in slots if slot <= now), default=None)
 
 
@@ -36,7 +36,7 @@ def next_at(typed: str, now: datetime, zone: tzinfo) -> datetime | None:
     except ValueError:
         return None
     today = now.astimezone(zone).date()
-    return next(moment for day in (today, today + DAY) if (moment := _moment(day, clock, zone)) >= now)
+    return next(moment for day in (today, today + DAY) if (moment := local_moment(day, clock, zone)) >= now)
 
 
 def ready(deliveries: Iterable[Delivery], channel: Channel, now: datetime, zone: tzinfo) -> list[Delivery]:
@@ -49,7 +49,3 @@ def ready(deliveries: Iterable[Delivery], channel: Channel, now: datetime, zone:
     due = [each for each in waiting if each.at <= now and not (quiet and each.what == "instant")]
     # An edition goes before a brief or an alert of the same moment, which then leave out what it carried.
     return sorted(due, key=lambda each: (not each.receipts, each.what != "edition", each.at, each.id))
-
-
-def _moment(day: date, clock: str, zone: tzinfo) -> datetime:
-    return utc(datetime.combine(day, time.fromisoformat(clock), zone))

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from nichewire.clock import DAY
 from nichewire.records.base import TIERS, Record
 from nichewire.records.decision import Rulings
 from nichewire.records.edition import Entry
 from nichewire.records.material import Material
+from nichewire.schedule import FIRST_EDITION_REACH
 from nichewire.storage.events import Reported
 from nichewire_compose.editions.entries import entry_for, reports
 
-FIRST_EDITION_REACH = 14 * DAY
 DROPPED = "an editor dropped it"
 FILL_IN_PARTICIPANTS = 3
 NEWSWORTHY_PARTICIPANTS = 3  # a study that so many report is news, and not only a case
@@ -43,7 +42,10 @@ class Scope:
             if not self.first:
                 return "it is backfill: it was already old when it was first seen"
             if not material.published or material.at < self.cutoff - FIRST_EDITION_REACH:
-                return "it is backfill, and not known to be from the 14 days that a first edition may use"
+                days = FIRST_EDITION_REACH.days
+                return (
+                    f"it is backfill, and not known to be from the {days} days that a first edition may use"
+                )
         return ""
 
     def usable(self, reported: Reported) -> Reported:

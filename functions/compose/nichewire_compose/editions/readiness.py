@@ -13,12 +13,12 @@ from nichewire.config.niche import Niche
 from nichewire.home import Home
 from nichewire.records.base import Stored, Time
 from nichewire.records.edition import Listing
-from nichewire.records.material import Material, Step
+from nichewire.records.material import Material
 from nichewire.records.source import SourceState
 from nichewire.schedule import Slot
+from nichewire.vitals import STEPS
 
 PATIENCE = 15 * MINUTE
-EARLIER_STEPS: tuple[Step, ...] = ("read", "analyze", "judge", "group")
 GLANCE = 25  # rows at the head of a list
 
 
@@ -92,7 +92,7 @@ def _has_news(home: Home, niche: Niche, last: Listing | None) -> bool:
 
 def _is_draining(home: Home, niche: Niche, slot: Slot, last: Listing | None) -> bool:
     rows = home.rows(Material, niche.name)
-    waiting = (each for step in EARLIER_STEPS for each in rows.waiting(step, limit=GLANCE))
+    waiting = (each for step in STEPS for each in rows.waiting(step, limit=GLANCE))
     return any(not last or (each.at < slot.cutoff and not each.placement) for each in waiting)
 
 

@@ -12,10 +12,11 @@ from nichewire.home import Home
 from nichewire.records.base import Document, Time
 from nichewire.records.edition import Placement
 from nichewire.records.material import Material
+from nichewire.schedule import FIRST_EDITION_REACH
 from nichewire.storage.events import Reported, load_events
 from nichewire.storage.ports import LAST, Span
 from nichewire.storage.rows import PAGE
-from nichewire_compose.editions.candidates import FIRST_EDITION_REACH, Candidate, Scope, weigh
+from nichewire_compose.editions.candidates import Candidate, Scope, weigh
 
 
 class Survey(Document):

@@ -69,8 +69,12 @@ def _sentence(error: ErrorDetails) -> str:
         return f'"{key}" is empty. Give it at least one item'
     if kind in SHAPES:
         return f'{"each item of " * isinstance(path[-1], int)}"{key}" should be {SHAPES[kind]}'
-    message = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    message = message_of(error).removeprefix("Input ")
     return f"{key}: {message}" if key else message
+
+
+def message_of(error: ErrorDetails) -> str:
+    return error["msg"].removeprefix("Value error, ")
 
 
 def unknown_key(key: str, known: Iterable[str]) -> str:

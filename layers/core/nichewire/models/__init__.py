@@ -22,6 +22,4 @@ Written text: `guards.faults(text, source, niche, ...)` lists what is ungrounded
 `ask_guarded(home, niche, task, questions, check)` retries once with those faults, then gives no answer.
 
 Embeddings: `embedding.embed(home, niche, items)`, only where `niche.chain("embed")` names a model.
-
-tests/fakes/provider.py is a scriptable provider on loopback.
 """

@@ -16,6 +16,7 @@ MAX_BYTES = 20_000_000  # after decompression; the largest podcast feeds are abo
 MAX_REDIRECTS = 8
 GZIP_START = b"\x1f\x8b"
 PERMANENT = (301, 308)
+MALFORMED = (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeError)
 # All that follows a redirect to another host. The rest may hold a token.
 HARMLESS_HEADERS = ("user-agent", "accept", "accept-encoding", "if-none-match", "if-modified-since")
 
@@ -89,7 +90,7 @@ def fetch(
         if "CERTIFICATE" in str(error):
             raise FetchError(f"The site's certificate is not valid: {error}") from None
         raise FetchError(f"Could not connect: {error}") from None
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeError):
+    except MALFORMED:
         raise FetchError("The address or a header is not valid for HTTP.") from None
     except (httpx.HTTPError, zlib.error) as error:
         raise FetchError(f"The reply was broken or cut off ({type(error).__name__}).") from None

@@ -14,7 +14,7 @@ from nichewire.text.sentences import clip
 from nichewire_compose.delivery.channels.adapter import Adapter, Left, Outgoing
 from nichewire_compose.delivery.channels.requesting import compact
 from nichewire_compose.delivery.letters import Letter, one_line, plain_text
-from nichewire_compose.delivery.splitting import shorten, split
+from nichewire_compose.delivery.splitting import shorten
 from nichewire_compose.delivery.subscribers import MailingList
 
 M = TypeVar("M", bound=Mail)
@@ -67,9 +67,7 @@ class Mailer(Adapter[M]):
 
     def bodies(self, letter: Letter) -> list[str]:
         """An edition is one mail, where its page has the rest."""
-        if letter.page or self.channel.one_message:
-            letter = shorten(letter, self.fits, self.layout.left_out)
-        return [self.render(part) for part in split(letter, self.fits)]
+        return super().bodies(shorten(letter, self.fits, self.layout.left_out) if letter.page else letter)
 
     def recipients(self, delivery: Delivery) -> list[str]:
         fixed = list(dict.fromkeys(self.channel.to))

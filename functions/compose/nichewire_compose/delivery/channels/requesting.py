@@ -9,13 +9,12 @@ import httpx
 
 from nichewire.clock import real_time
 from nichewire.errors import Refusal
-from nichewire.net.fetch import FetchError, Request, fetch
+from nichewire.net.fetch import MALFORMED, FetchError, Request, fetch
 from nichewire.net.guard import endpoint
 from nichewire.net.retry_after import seconds_asked
 from nichewire_compose.delivery.channels.adapter import SECONDS, Later, Rejected, Unknown
 
 NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout)
-MALFORMED = (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeError)
 # The request was turned away unread. From 521 on they are Cloudflare's, which never reached the service.
 NOT_NOW = (408, 425, 429, 503, 521, 522, 523, 525, 526)
 NOT_AN_ADDRESS = "The channel's address is not valid. It starts with https:// or http://."

@@ -18,9 +18,8 @@ from nichewire_compose.delivery.channels.feishu_api import App, card, fits_card
 from nichewire_compose.delivery.channels.requesting import compact
 from nichewire_compose.delivery.chat.answers import Call, Stranger, answer, verify
 
-OLDEST_SECONDS = (
-    3600  # as long as Feishu remembers a reply's uuid, so a replayed request is not answered twice
-)
+# As long as Feishu remembers a reply's uuid, so a replayed request is not answered twice.
+OLDEST_SECONDS = 3600
 
 
 def respond(home: Home, niche: Niche, call: Call) -> dict[str, object]:

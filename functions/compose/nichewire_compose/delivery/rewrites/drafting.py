@@ -21,6 +21,7 @@ from nichewire.storage.texts import load_texts
 from nichewire.text.sentences import clip
 from nichewire_compose.delivery.news import shown_events
 from nichewire_compose.editions.entries import reports
+from nichewire_compose.editions.writing import Name
 
 CHARACTERS = 30_000  # of source text in one call, shared among the reports
 MAX_REPORTS = 60
@@ -38,15 +39,10 @@ class NoDraft(Refusal):
         self.final = final
 
 
-class _Name(Reply):
-    written: str
-    source: str
-
-
 class _Draft(Reply):
     headline: str
     paragraphs: list[str] = Field(min_length=1)
-    names: list[_Name]
+    names: list[Name]
     advice: Advice
     reason: str
     reach: Reach
