@@ -20,16 +20,14 @@ def rewrite(
     ] = "",
 ) -> None:
     """Draft a piece from all the reports of a story."""
-    from nichewire.net.links import web_link
-    from nichewire.records.material import Material
     from nichewire_cli.delivering import current_niche
-    from nichewire_collect.identity import link_id
+    from nichewire_cli.editing.finding import find_material
     from nichewire_compose.delivery.rewrites.drafting import draft
 
     target = target_of(context)
     with target.turn():
         config = current_niche(target, niche)
-    material = target.home.rows(Material, niche).get(link_id(web_link(story)) if "/" in story else story)
+    material = find_material(target.home, niche, story, archive=False)
     if not (material and material.grouping):
         raise Refusal(f"{story} is in no story. See what is stored with `nichewire items {niche}`.")
     with target.output.progress() as show:

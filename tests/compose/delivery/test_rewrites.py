@@ -46,6 +46,10 @@ def test_a_piece_is_drafted_from_all_reports_with_advice_and_is_paid_for_once(ro
     assert again == piece
 
 
+def test_a_story_is_found_by_any_spelling_of_a_link(room, provider):
+    assert room.command("rewrite", "news", URL.removeprefix("https://")).code == 0
+
+
 def test_every_style_is_a_prompt_of_its_own_and_a_niche_can_add_one(room, provider):
     room.write("niches/news/prompts/rewrite-haiku.md", "Style: three short lines.")
 
