@@ -115,9 +115,9 @@ def test_a_pull_from_a_new_stack_of_the_same_name_removes_nothing(room, account)
     assert account.home.bucket.get(NICHE).body == room.home.bucket.get(NICHE).body
 
 
-def test_a_move_takes_the_secrets_that_values_name_however_the_file_is_saved(room, account):
+def test_a_move_takes_the_secrets_that_values_name_and_not_those_in_comments(room, account):
     text = 'sources: [{url: "https://a.example/ #${TOKEN}"}]\n# url: ${UNUSED}\n'
-    room.write(NICHE, text.encode("utf-16"))
+    room.write(NICHE, text)
     room.write(".env", "TOKEN=planted")
 
     assert room.command("move").code == 0

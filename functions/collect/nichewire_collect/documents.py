@@ -82,7 +82,7 @@ def xml_tree(xml: bytes, *, recover: bool = False) -> Element | None:
 
 def json_value(reply: Reply) -> Any:
     try:
-        return json.loads(reply.body.decode(json.detect_encoding(reply.body), "replace"), strict=False)
+        return json.loads(reply.body.decode("utf-8-sig", "replace"), strict=False)
     except (ValueError, RecursionError):
         raise unexpected(reply, "The reply is not JSON, or is broken.") from None
 

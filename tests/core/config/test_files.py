@@ -32,7 +32,6 @@ def problems(*arguments, **others):
     [
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
-        CLEAN.encode("utf-16"),
         CLEAN.replace('"18:00"', "18:00"),
         CLEAN.replace('"18:00"', "6 PM"),
         CLEAN.replace('"18:00"', "18.00"),
@@ -72,6 +71,7 @@ def test_what_looks_like_a_number_or_a_boolean_stays_the_text_typed():
         (CLEAN.replace("  daily", "\tdaily"), "niche.yaml:4: this is not valid YAML"),
         (CLEAN + "title: Again\n", 'niche.yaml:8: "title" is written twice'),
         (CLEAN[: CLEAN.index("8:00")], "niche.yaml:4: this is not valid YAML"),
+        (CLEAN.encode("utf-16"), "niche.yaml:1: the file is not UTF-8"),
         (CLEAN.encode("latin-1"), "niche.yaml:1: the file is not UTF-8"),
         (CLEAN.replace("title: ", "title:"), "niche.yaml:1: a key needs a plain colon and a space"),
         (CLEAN.replace("title: ", "title："), "niche.yaml:1: a key needs a plain colon and a space"),

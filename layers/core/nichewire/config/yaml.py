@@ -73,7 +73,7 @@ def parse(file: str, body: bytes) -> Parsed:
             merged |= each
         return merged | own
 
-    root = _compose(file, body)
+    root = _compose(file, decode(file, body))
     parsed.value = plain(root, (), 0) if root else None
     return parsed
 
@@ -82,28 +82,25 @@ def _has_wide_comma(item: Node) -> bool:
     return isinstance(item, ScalarNode) and not item.style and re.search("[，、]", item.value) is not None
 
 
-def _compose(file: str, body: bytes) -> Node | None:
-    if len(body) > MAX_BYTES or not body.startswith((b"\xff\xfe", b"\xfe\xff")):  # YAML itself allows UTF-16
-        decode(file, body)
+def _compose(file: str, text: str) -> Node | None:
     try:
-        root: Node | None = YAML(typ="safe", pure=True).compose(body)
+        root: Node | None = YAML(typ="safe", pure=True).compose(text)
     except MarkedYAMLError as error:
-        raise BrokenConfig([_syntax_problem(file, body, error)]) from None
+        raise BrokenConfig([_syntax_problem(file, text, error)]) from None
     except (YAMLError, RecursionError):
         message = "the file holds control characters or is nested too deeply. Save it as plain text"
         raise BrokenConfig([Problem(file, 1, message)]) from None
     return root
 
 
-def _syntax_problem(file: str, body: bytes, error: MarkedYAMLError) -> Problem:
+def _syntax_problem(file: str, text: str, error: MarkedYAMLError) -> Problem:
     cause = str(error.problem)
     mark = error.context_mark if "end of stream" in cause else error.problem_mark
     line = (mark or error.problem_mark).line + 1
     # These make a line read as mere text, so the parser stumbles only on the next.
-    lines = body.decode("utf-8-sig", errors="replace").splitlines()
-    for number, text in list(enumerate(lines[:line], 1))[-2:]:
+    for number, written in list(enumerate(text.splitlines()[:line], 1))[-2:]:
         for pattern, message in LOOK_ALIKES.items():
-            if re.match(pattern, text):
+            if re.match(pattern, written):
                 return Problem(file, number, message)
     fix = "Check the indentation, and put text that holds a colon in quotes"
     if "'\\t'" in cause:
