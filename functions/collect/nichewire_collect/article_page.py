@@ -13,7 +13,7 @@ from lxml import html
 from nichewire.errors import Refusal
 from nichewire.net.fetch import BLOCKED, Reply
 from nichewire_collect.dates import SPELLED_DATE, Dates
-from nichewire_collect.documents import page_markup
+from nichewire_collect.documents import html_page
 from nichewire_collect.markup import element_text, plain_text, title_text
 from nichewire_collect.timeline import CLOCK_SLACK
 
@@ -54,7 +54,7 @@ def read_article(reply: Reply, dates: Dates, now: datetime) -> Article:
 
     if "html" not in reply.headers.get("content-type", "html"):
         raise Refusal("It is not a web page.")
-    page = html.document_fromstring(f"{page_markup(reply)}<p>".encode(), html.HTMLParser(encoding="utf-8"))
+    page = html_page(reply)
     text = plain_text(extract(deepcopy(page), fast=True, include_comments=False) or "")
     if reply.is_challenge and len(text) < 1000:
         raise Refusal(f"{BLOCKED}.")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import httpx
-from lxml import etree
+from lxml import etree, html
 
 from nichewire.errors import Refusal
 from nichewire.net.fetch import BLOCKED, Reply
@@ -40,10 +40,10 @@ def _as_declared(reply: Reply) -> str:
     return ""
 
 
-def html_page(reply: Reply) -> Element:
+def html_page(reply: Reply) -> html.HtmlElement:
     """Its `base` is what its relative links start from."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-    page = etree.HTML(f"{page_markup(reply)}<p>".encode(), parser)
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    page = etree.fromstring(f"{page_markup(reply)}<p>".encode(), parser)
     if page is None:
         raise Refusal("This is not a web page.")
     declared = page.find(".//base[@href]")
