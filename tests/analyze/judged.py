@@ -1,0 +1,32 @@
+"""Publishes items to a niche that has a model, and finds what became of them."""
+
+from nichewire.ids import digest
+from tests.newsroom import item
+
+TEXT = (
+    "The port opened a berth for 12 ships on the east quay. " + "More cranes are to follow in spring. " * 90
+)
+
+
+def publish(room, *titles, name="wire", text=TEXT, hurry=True, at=None, **source):
+    links = [f"https://{name}.example/{digest(title)}" for title in titles]
+    room.feed(
+        name, *(item(*each, at or room.now, text) for each in zip(titles, links, strict=True)), **source
+    )
+    room.run(hurry=hurry)
+
+
+def material(room, title):
+    return next(each for each in room.materials() if each.title == title)
+
+
+def analysis(room, title):
+    return material(room, title).analysis
+
+
+def shape(editor):
+    return [(call.task, len(call.items)) for call in editor.calls]
+
+
+def many(count):
+    return [f"Report number {number} from the harbour" for number in range(count)]
