@@ -13,7 +13,7 @@ from nichewire.records.material import Material
 from nichewire.storage.editions import load_edition
 from nichewire.storage.events import resolve_events
 from nichewire.text.keys import fold
-from nichewire_cli.editing.figures import LONGEST_PERIOD, bounds, period
+from nichewire_cli.editing.figures import LONGEST_PERIOD, bounds, period, stands_alone
 from nichewire_cli.editing.finding import original_of
 from nichewire_compose.editions.archive import last_of_the_news, latest_listings
 from nichewire_compose.site.memory import Memory, recall
@@ -138,5 +138,6 @@ def triggers_of(material: Material) -> list[str]:
     return [part.reason.partition(': "')[0] for part in parts if part.rule == "trigger"]
 
 
-def _merit(material: Material) -> tuple[bool, float]:
-    return not (material.analysis and material.analysis.selected), -material.score
+def _merit(material: Material) -> tuple[bool, float, bool]:
+    """Of equals, the report that readers see comes first, so that an edit or a drop acts on that."""
+    return not (material.analysis and material.analysis.selected), -material.score, not stands_alone(material)

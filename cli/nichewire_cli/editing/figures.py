@@ -117,7 +117,7 @@ def _add_up(home: Home, niche: Niche, day: date) -> DayFigures:
     passed = [each for each in materials if _is_scored(each)]
     analyses = [each.analysis for each in passed if each.analysis]
     events = {each.grouping.event for each in passed if each.grouping}
-    entries = {each.grouping.event for each in passed if each.grouping and _stands_alone(each)}
+    entries = {each.grouping.event for each in passed if each.grouping and stands_alone(each)}
     by_source = defaultdict(list)
     for material in materials:
         by_source[material.origin.source].append(material)
@@ -152,7 +152,7 @@ def _is_scored(material: Material) -> bool:
     return bool(material.analysis and not (material.analysis.filtered or material.origin.signal))
 
 
-def _stands_alone(material: Material) -> bool:
+def stands_alone(material: Material) -> bool:
     return bool(material.placement and material.placement.shown_as in ("entry", "flash", "case"))
 
 

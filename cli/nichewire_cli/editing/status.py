@@ -11,12 +11,13 @@ from nichewire.receipts import statements
 from nichewire.receipts.budgets import Use, used_today
 from nichewire.records.edition import Listing
 from nichewire.records.hold import WHOLE_HOME, Hold
-from nichewire.records.outbox import Delivery
+from nichewire.records.outbox import Delivery, Incident
 from nichewire.records.receipt import Receipt
 from nichewire.schedule import Slot
 from nichewire.storage.rows import DEPLOYMENT
 from nichewire.vitals import Vitals, vitals
 from nichewire_cli.editing.wording import counted, lasting, local_time
+from nichewire_collect.inbox_files import REJECTED
 from nichewire_compose.delivery import outbox
 from nichewire_compose.editions.archive import last_of_the_news, latest_listings
 from nichewire_compose.editions.news import next_slot
@@ -42,14 +43,17 @@ class Status:
     def lines(self) -> dict[str, str]:
         niche, backlogs = self.niche, self.vitals.backlogs
         waiting = (f"{each.items:,} for {each.step}, the oldest {lasting(each.age)}" for each in backlogs)
-        enabled = sum(source.enabled for source in niche.sources)
+        enabled = {source.key for source in niche.sources if source.enabled}
+        faltering = {key for key, state in self.vitals.sources.items() if key in enabled and state.failures}
+        faltering -= {state.id for state in self.vitals.failing}
         spend = (_spent(use) for use in self.spend if use.cap is not None or _is_the_niches(use))
         last, coming = self.last, self.next
         none = "none, since no source is being read" if is_idle(niche) else "none is scheduled"
         return {
             "Config": niche.version + (f"; paused: {', '.join(niche.paused)}" if niche.paused else ""),
             "Waiting": "; ".join(waiting) or "nothing",
-            "Sources": f"{enabled:,} enabled, {len(self.vitals.failing):,} failing",
+            "Sources": f"{len(enabled):,} enabled, {len(self.vitals.failing):,} failing"
+            + (f", {len(faltering):,} whose last poll failed" if faltering else ""),
             "Spent today": "; ".join(spend),
             "Last edition": f"{last.id}, at {local_time(niche, last.published)}" if last else "none yet",
             "Next edition": f"{coming.id}, due at {local_time(niche, coming.cutoff)}" if coming else none,
@@ -77,7 +81,7 @@ def status_of(home: Home, niche: Niche, *, unattended: bool) -> Status:
     if receipts:
         count = counted(len(receipts), "paid call")
         troubles.append(f"{count} ended twice with no reply. Allow another try on the desk's Attention page.")
-    if deliveries:
+    if any(all(each.id not in told for told in troubles) for each in deliveries):
         troubles.append(
             f"Deliveries that failed or are in doubt: {len(deliveries)}. See `nichewire deliveries {name}`."
         )
@@ -110,7 +114,26 @@ def _troubles(home: Home, niche: Niche, measured: Vitals) -> Iterator[str]:
     if measured.parked:
         yield f"Parked: {measured.parked:,}. Mend the cause, then run `nichewire retry {niche.name} --all`."
     told = {"config", "parked", "receipts", *(state.id for state in measured.failing)}
-    yield from (each.text for each in measured.incidents if each.id.rpartition(":")[2] not in told)
+    for incident in measured.incidents:
+        if incident.id.rpartition(":")[2] not in told and not _is_settled(home, niche, incident):
+            yield incident.text + "\nDelete that file once it is dealt with." * incident.id.startswith(
+                "inbox:"
+            )
+
+
+def _is_settled(home: Home, niche: Niche, incident: Incident) -> bool:
+    """An incident closes when its subject works again, which never comes once a person has put that away."""
+    kind, _, subject = incident.id.partition(":")
+    if kind == "source":
+        return all(source.key != subject for source in niche.sources if source.enabled)
+    if kind == "inbox":
+        return not any(
+            key.endswith(f".{subject}{REJECTED}") for key in home.bucket.list(f"inbox/{niche.name}/")
+        )
+    if kind in ("delivery", "recipients"):
+        named = home.rows(Delivery, niche.name).get(incident.text.partition(" ")[0])
+        return not niche.channel(subject) or bool(named and named.dismissed)
+    return False
 
 
 def _delays(home: Home, measured: Vitals, slot: Slot | None) -> Iterator[str]:

@@ -77,6 +77,7 @@ def test_the_board_filters_and_lists_copies_cases_and_thirty_days_of_trash(room,
     assert headlines(desk, f"?source={coast}&score=25") == ["Skerry", "Ferry"]
     assert headlines(desk, "?day=2027-01-03") == []
     assert headlines(desk, "?day=junk&score=x&page=-1") == headlines(desk)
+    assert headlines(desk, "?day=9999-12-31") == headlines(desk)
     assert (headlines(desk, "?view=copies"), headlines(desk, "?view=stopped")) == (["Quay"], ["Floating"])
 
     for action, url in (("case", ARCHIVE), ("drop", COPY), ("drop", CASINO)):
@@ -87,6 +88,12 @@ def test_the_board_filters_and_lists_copies_cases_and_thirty_days_of_trash(room,
 
     room.now += timedelta(days=31)
     assert (headlines(desk, "?view=trash"), headlines(desk, "?view=cases")) == ([], ["How"])
+
+
+def test_an_events_card_is_the_report_that_readers_see(room, desk):
+    cards = html.fromstring(desk.get("").text).cssselect("#cards .headline")
+
+    assert cards[0].text == room.daily()["entries"][0]["title"]
 
 
 def test_a_case_by_the_rule_is_listed_whatever_its_age(room, desk):

@@ -1,3 +1,4 @@
+from nichewire.alerts import raise_alert
 from nichewire.config.snapshot import live_niche
 from nichewire_cli.editing.status import status_of
 from tests.harbour import first_morning
@@ -50,3 +51,51 @@ def test_status_says_why_no_edition_is_coming(room):
     room.run(minutes=5)
 
     assert "none, since no source is being read" in room.command("status").out
+
+
+def test_a_source_that_has_begun_to_fail_is_counted(room):
+    room.source("Broken", url=f"{room.web.url}/nothing")
+    first_morning(room)
+
+    assert "4 enabled, 0 failing, 1 whose last poll failed" in room.command("status").out
+
+
+def test_a_failed_delivery_is_named_once_and_only_until_it_is_given_up(room):
+    room.write(".env", f"HOOK={room.web.url}/nothing")
+    first_morning(room, deliver=[{"kind": "webhook", "url": "${HOOK}"}])
+
+    [trouble] = room.command("status", "--json").rows[0]["troubles"]
+    assert "nichewire resend news" in trouble
+
+    room.command("resend", "news", "--dismiss")
+    assert room.command("status").code == 0
+
+
+def test_a_failing_source_that_is_switched_off_needs_nobody(room):
+    room.source("Broken", url=f"{room.web.url}/nothing")
+    first_morning(room)
+    for _ in range(5):
+        room.run(hours=7)
+    assert room.command("status").code == 1
+
+    room.source("Broken", enabled=False)
+    room.run(minutes=5)
+
+    assert room.command("status").code == 0
+
+
+def test_a_channel_that_is_removed_needs_nobody(room):
+    first_morning(room)
+    raise_alert(room.home, "news", "delivery:old", "The channel old keeps failing, and is tried again.")
+
+    assert room.command("status").code == 0
+
+
+def test_a_rejected_inbox_file_needs_a_person_until_it_is_deleted(room):
+    room.write("inbox/news/batch.jsonl", "not JSON")
+    first_morning(room)
+    assert "Delete that file" in room.command("status").out
+
+    next((room.folder / "inbox/news").glob("*.rejected")).unlink()
+
+    assert room.command("status").code == 0

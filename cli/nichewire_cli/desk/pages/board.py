@@ -1,6 +1,6 @@
 """The board, and the decisions that are made on it."""
 
-from datetime import date
+from datetime import MAXYEAR, MINYEAR, date
 from typing import cast, get_args
 
 from flask import Blueprint, abort, render_template, request
@@ -36,7 +36,7 @@ def board() -> str:
     home, niche = Glance(**vars(this.home)), this.niche
     sieve = Sieve(
         score=asked.get("score", 0.0, type=float),
-        day=asked.get("day", type=date.fromisoformat),
+        day=asked.get("day", type=_day),
         **{name: asked.get(name, "") for name in ("category", "source", "trigger", "words")},
     )
     view, page = asked.get("view", "candidates"), max(1, asked.get("page", 1, type=int))
@@ -67,6 +67,12 @@ def board() -> str:
         withdrawn=lists.withdrawn(home, niche.name, latest.id, this.standing) if latest else [],
         edition=latest or draft_edition(home, niche),
     )
+
+
+def _day(typed: str) -> date | None:
+    """None at the calendar's very ends, where a day's bounds cannot be worked out."""
+    day = date.fromisoformat(typed)
+    return day if MINYEAR < day.year < MAXYEAR else None
 
 
 def _read(this: Visit, home: Home, view: str, sieve: Sieve) -> list[Material]:
