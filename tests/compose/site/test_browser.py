@@ -138,6 +138,20 @@ def test_search_goes_through_the_months_newest_first_and_leads_to_the_story(site
     expect(page.locator("h1")).to_have_text("Pier inspectors praise ferry")
 
 
+def test_a_busy_month_is_indexed_in_volumes_and_search_finds_each_story_once(room, open_page, monkeypatch):
+    monkeypatch.setattr("nichewire_compose.site.search.VOLUME", 2)
+    stock(room)
+    room.run()
+    volumes = sorted(path.name for path in (room.folder / "site/news/search").glob("2027*"))
+    with served(room.folder / "site") as address:
+        page = open_page(f"{address}news/search/index.html")
+
+        assert volumes == ["2027-01", "2027-01-v002", "2027-01-v003"]
+        for query in ("Skerry", "tides", "timetable", "青鸾", "спутники"):
+            expect(search(page, query)).to_have_count(1)
+        page.close()
+
+
 def test_search_from_disk_says_what_to_do(site, open_page):
     page = open_page((site.folder / "site/news/search/index.html").as_uri())
 

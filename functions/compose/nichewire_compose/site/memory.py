@@ -39,7 +39,7 @@ class StoryPage(Stored):
 
     shelf = "page"
 
-    month: str  # whose search index holds it
+    month: str  # whose search index holds it, with a volume's number if the month has several
     editions: tuple[str, ...] = ()
     heat: Heat | None = None
     heat_at: Time | None = None

@@ -1,4 +1,4 @@
-"""Search with no server: a Pagefind index for each month, so the work does not grow with the archive."""
+"""Search with no server: Pagefind indexes by month, so that the work does not grow with the archive."""
 
 import logging
 import re
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire_compose.site.addresses import story_page
-from nichewire_compose.site.memory import Findable, Month, recall, remember
+from nichewire_compose.site.memory import Findable, Memory, Month, recall, remember
 from nichewire_compose.site.press import Press, render
 from nichewire_compose.site.writing import HASHED_ENDINGS
 
@@ -22,6 +22,15 @@ UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")
 UNSPACED_LANGUAGES = ("zh", "ja")
 ENTRY = "pagefind-entry.json"
 SECONDS = 40
+VOLUME = 3000  # stories in one index; Pagefind takes 60 MB for each thousand
+
+
+def open_volume(memory: Memory, month: str) -> str:
+    """The index that takes a month's next story: 2027-01 and, once that is full, 2027-01-v002."""
+    volumes = sorted(key for key in memory.months.keys() | memory.unindexed.keys() if key.startswith(month))
+    last = volumes[-1] if volumes else month
+    held = memory.months.get(last, 0) + len(memory.unindexed.get(last, ()))
+    return last if held < VOLUME else f"{month}-v{len(volumes) + 1:03}"
 
 
 def update_search(press: Press) -> None:

@@ -13,6 +13,7 @@ from nichewire_compose.site.expired import expired_story, without
 from nichewire_compose.site.list_pages import lists_of
 from nichewire_compose.site.memory import Card, Findable, StoryPage
 from nichewire_compose.site.press import Press
+from nichewire_compose.site.search import open_volume
 from nichewire_compose.site.stories import Loaded, Story, json_path, load_stories
 
 
@@ -103,7 +104,8 @@ def _row(
     press: Press, loaded: Loaded, own: StoryPage | None, earlier: list[StoryPage], edition: str
 ) -> StoryPage:
     began = loaded.story.reports[0].at if loaded.story else press.now
-    row = own or StoryPage(id=loaded.id, month=f"{press.say.local_day(began):%Y-%m}")
+    month = f"{press.say.local_day(began):%Y-%m}"
+    row = own or StoryPage(id=loaded.id, month=open_volume(press.memory, month))
     editions = {edition, *(key for each in earlier for key in each.editions)} - {""}
     heat: Heat | None = next((each for each in press.hot.events if each.event in loaded.ids), None)
     row = row.but(editions=tuple(sorted(editions)))
