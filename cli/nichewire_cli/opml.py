@@ -8,13 +8,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from feedparser.encodings import convert_to_utf8
 from lxml import etree
 
 from nichewire.config.sources import Source
 from nichewire.errors import Refusal
 from nichewire.net.links import web_link
-from nichewire_collect.documents import escape_ampersands
+from nichewire_collect.documents import decoded, escape_ampersands
 
 MAX_BYTES = 20_000_000  # some readers embed each feed's icon
 MAX_FEEDS = 5000
@@ -79,10 +78,7 @@ def _outlines(path: Path) -> list[etree._Element]:
         body = file.read(MAX_BYTES + 1)
     if len(body) > MAX_BYTES:
         raise Refusal(f"{path} is larger than 20 MB. Export it without icons, or a folder at a time.")
-    # Its own result may have a line added, and messages name lines.
-    detected: dict[str, str] = {}
-    convert_to_utf8({}, body, detected)
-    body = body.decode(detected["encoding"]).encode()
+    body = decoded(body).encode()
     if not re.search(rb"<(?:opml|outline)\b", body, re.IGNORECASE):
         raise Refusal(f"{path} is not OPML. Export your subscriptions as OPML, and unpack it if it is a zip.")
     if not CLOSING_TAG.search(body):

@@ -39,7 +39,7 @@ def test_every_format_gives_the_same_material(room, web, body):
 
 @pytest.mark.parametrize(
     ("declared", "saved", "title"),
-    [("windows-1251", "cp1251", "Паром"), ("gb2312", "gbk", "渡轮"), ("iso-8859-1", "utf-8", "Café")],
+    [("windows-1251", "cp1251", "Паром"), ("gb2312", "gbk", "渡轮"), ("iso-8859-1", "latin-1", "Café")],
 )
 def test_text_is_read_in_its_encoding(room, declared, saved, title):
     body = f'<?xml version="1.0" encoding="{declared}"?>{rss(item(title))}'.encode(saved)
@@ -130,7 +130,11 @@ def test_one_bad_byte_costs_only_itself_and_makes_no_revision(room, web, encodin
         (b'{"items": [{"title": "Caf\xc3\xa9 \xff"}]}', (), "Café \ufffd"),
         (b'<?xml version="1.0" encoding="iso-8859-1"?>' + rss(item("It’s")).encode("cp1252"), (), "It’s"),
         (rss(item("Café crème")).encode("latin-1"), (), "Café crème"),
-        ("<h2>Паром".encode() + b"\xff</h2>", ("--kind", "page", "--set", "selectors=h2"), "Паром\ufffd"),
+        (
+            "<meta charset=utf-8><h2>Паром".encode() + b"\xff</h2>",
+            ("--kind", "page", "--set", "selectors=h2"),
+            "Паром\ufffd",
+        ),
     ],
 )
 def test_bytes_outside_the_encoding_leave_the_rest_readable(room, body, options, title):
