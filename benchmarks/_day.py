@@ -53,8 +53,7 @@ def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24, war
             cloud.plain.bucket.put(f"niches/{niche}/niche.yaml", world.config(niche))
 
         def stored() -> tuple[int, int, int]:
-            partitions = (f"{niche}#{Material.shelf}" for niche in world.niches)
-            items = sum(len(cloud.plain.table.lookup("timeline", partition)) for partition in partitions)
+            items = sum(len(cloud.plain.rows(Material, niche).timeline_ids()) for niche in world.niches)
             return items, _bytes(Path(folder), "text", "editions"), _bytes(Path(folder), "site")
 
         def live(span: float, tick: timedelta) -> None:

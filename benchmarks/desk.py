@@ -202,7 +202,7 @@ def main() -> None:
         adding_up, _ = timed(lambda: list(catch_up(home, niche)))
         rows = list(page_rows(Path(folder), home))
         figures = {
-            "materials": len(home.table.lookup("timeline", "news#material")),
+            "materials": len(home.rows(Material, "news").timeline_ids()),
             "slowest_ms": max(row["ms"] for row in rows),
             "slowest_cpu_ms": max(row["cpu_ms"] for row in rows),
             "most_rows_read": max(row["rows_read"] for row in rows),

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from nichewire.config.files import ROOT, niche_keys, read_files
 from nichewire.config.yaml import parse
 from nichewire.errors import Refusal
+from nichewire.holds import hold, hold_on, release
 from nichewire.home import Home
 from nichewire.local import local_home
 from nichewire.secrets import PLACEHOLDER
@@ -21,7 +22,7 @@ from nichewire_cli.runner import taking_turns
 from nichewire_cli.secret_store import store_secret
 from nichewire_cli.syncing import check_before_sending, remember_agreement
 from nichewire_cli.target import Target
-from nichewire_cli.transfer import export_home, hold, hold_on, is_in_use, release, take_in
+from nichewire_cli.transfer import export_home, is_in_use, take_in
 from nichewire_infra.settings import DEFAULT_STACK
 
 ARRIVING = "A move has not finished. Run `nichewire move` again."

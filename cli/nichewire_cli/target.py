@@ -9,10 +9,9 @@ from pathlib import Path
 from nichewire.config.niche import Niche
 from nichewire.config.snapshot import live_niche, live_niches
 from nichewire.errors import Refusal
+from nichewire.holds import hold_on
 from nichewire.home import Home
 from nichewire.local import local_home
-from nichewire.records.hold import WHOLE_HOME, Hold
-from nichewire.storage.rows import DEPLOYMENT
 from nichewire_cli.output import Output
 
 
@@ -52,7 +51,7 @@ class Target:
         return nullcontext() if self.stack or not self.folder.is_dir() else taking_turns(self.folder)
 
     def refuse_if_held(self) -> None:
-        if held := self.home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME):
+        if held := hold_on(self.home):
             raise Refusal(held.reason)
 
     def only_local(self, what: str) -> None:

@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from nichewire.errors import Refusal
+from nichewire.holds import hold, hold_on, release
 from nichewire.home import Home
-from nichewire.records.hold import WHOLE_HOME, Hold
+from nichewire.records.hold import Hold
 from nichewire.storage.ports import Bucket, Row
 from nichewire.storage.rows import DEPLOYMENT
 from nichewire_compose.site.writing import Writer
@@ -80,20 +81,6 @@ def is_in_use(home: Home) -> bool:
     if held and not held.moved_to:
         return False
     return any(_rows(home)) or any(keys for _, _, keys in _buckets(home))
-
-
-def hold_on(home: Home) -> Hold | None:
-    return home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME)
-
-
-def hold(home: Home, reason: str, moved_to: str = "") -> None:
-    home.rows(Hold, DEPLOYMENT).update(
-        WHOLE_HOME, lambda _: Hold(id=WHOLE_HOME, reason=reason, moved_to=moved_to)
-    )
-
-
-def release(home: Home) -> None:
-    home.rows(Hold, DEPLOYMENT).delete([WHOLE_HOME])
 
 
 def _check(archive: zipfile.ZipFile) -> None:

@@ -14,18 +14,16 @@ def desk(
 ) -> None:
     """Open the editor's pages, on loopback."""
     import gc
-    import signal
-    import threading
+    import time
 
     from nichewire_cli.desk.serving import desk_open
     from nichewire_cli.editing.deciding import signature
+    from nichewire_cli.ticker import stopping_on_signal
 
-    target, stopping = target_of(context), threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
-    with desk_open(target, signature(by or getuser()), port) as address:
+    target = target_of(context)
+    with stopping_on_signal() as stopping, desk_open(target, signature(by or getuser()), port) as address:
         gc.freeze()  # or every few pages would wait while all that is loaded is searched for garbage
         text = f"The desk is at {address} until Ctrl-C. The address holds its key, so keep it to yourself."
         target.output.say(text, desk=address)
-        while not stopping.wait(0.2):
-            pass
+        while not stopping():
+            time.sleep(0.2)

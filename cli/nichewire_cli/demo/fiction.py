@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 from ruamel.yaml import YAML
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from nichewire.clock import HOUR, stamp
 from nichewire.config.editions import WEEKDAYS
@@ -42,6 +43,7 @@ def niche_yaml(cutoff: datetime, address: str | None) -> str:
     for source in niche["sources"]:
         source["url"] = f"{address or 'https://feeds.example/'}{source['id']}.json"
         source["enabled"] = address is not None
+    niche["about"] = LiteralScalarString(niche["about"])
     writer, text = YAML(), StringIO()
     writer.dump(niche, text)
     return text.getvalue()

@@ -8,10 +8,10 @@ from flask import g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.records.decision import Rulings
-from nichewire_cli.editing.deciding import standing_of
 from nichewire_cli.editing.proposals import Proposal
 from nichewire_cli.target import Target
 

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from nichewire.alerts import clear_alert
+from nichewire.decisions import standing_of
 from nichewire.errors import Refusal
+from nichewire.holds import hold_on
 from nichewire.home import Home
-from nichewire.records.decision import Action, Decision, Rulings, Wording, rulings
-from nichewire.records.hold import WHOLE_HOME, Hold
+from nichewire.records.decision import Action, Decision, Rulings, Wording
 from nichewire.records.material import Material
 from nichewire.storage.ports import Span
-from nichewire.storage.rows import DEPLOYMENT, MAX_CONFLICTS
+from nichewire.storage.rows import MAX_CONFLICTS
 from nichewire_cli.editing.finding import event_of, has_expired, original_of
 
 DONE: dict[Action, str] = {
@@ -37,10 +38,6 @@ class Logged:
     def __str__(self) -> str:
         titles = " and ".join(f"“{material.title}”" for material in self.materials) or "an expired item"
         return f"{DONE[self.decision.action]}: {titles}"
-
-
-def standing_of(home: Home, niche: str) -> Rulings:
-    return rulings(home.rows(Decision, niche).range())
 
 
 def decide(
@@ -150,9 +147,8 @@ def retry(home: Home, niche: str, material: Material | None = None) -> int:
 
 
 def refuse_if_held(home: Home) -> None:
-    if hold := home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME):
-        fix = f" Add --stack {hold.moved_to}." if hold.moved_to else ""
-        raise Refusal(f"Nothing was changed. {hold.reason}{fix}")
+    if hold := hold_on(home):
+        raise Refusal(f"Nothing was changed. {hold.reason}")
 
 
 def obstacle(material: Material) -> str:

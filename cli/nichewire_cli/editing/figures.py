@@ -82,9 +82,7 @@ def catch_up(home: Home, niche: Niche) -> Iterator[date]:
     for day, figures in reversed(_stored(home, niche, LONGEST_PERIOD).items()):
         start, end = bounds(niche, day)
         # A late item can reach a day that had settled.
-        count = len(
-            home.table.lookup("timeline", f"{niche.name}#{Material.shelf}", Span(stamp(start), stamp(end)))
-        )
+        count = len(home.rows(Material, niche.name).timeline_ids(Span(stamp(start), stamp(end))))
         if _is_stale(figures, home.now()) or (figures and count > figures.all.items):
             _add_up(home, niche, day)
             yield day

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from nichewire.decisions import standing_of
 from nichewire.home import Home
 from nichewire.records.material import Material
-from nichewire_cli.editing.deciding import standing_of
 from nichewire_cli.output import Fields
 
 

@@ -1,7 +1,5 @@
 """How well a threshold on the score agrees with what an editor wanted, tier by tier."""
 
-import gzip
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,15 +9,16 @@ from pydantic import Field, ValidationError
 from nichewire.clock import DAY
 from nichewire.config.fields import Tier
 from nichewire.config.models import Thresholds
+from nichewire.decisions import standing_of
 from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.records.base import TIERS, Record
 from nichewire.records.edition import Listing
 from nichewire.records.material import Material
 from nichewire.storage.editions import load_edition
-from nichewire_cli.editing.deciding import standing_of
 from nichewire_cli.editing.finding import find_material
-from nichewire_cli.evaluating.files import GZIP
+from nichewire_cli.evaluating.files import lines_of
+from nichewire_cli.evaluating.scores import Score
 
 FEWEST_LABELS = 10
 UNOPPOSED_REACH = 30 * DAY
@@ -35,15 +34,9 @@ class Label(Record):
 
 
 @dataclass(frozen=True)
-class Point:
+class Point(Score):
     threshold: int
     selected: int
-    precision: float
-    recall: float
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.precision * self.recall / (self.precision + self.recall) if self.recall else 0
 
 
 @dataclass(frozen=True)
@@ -68,7 +61,7 @@ def sweeps(labels: Sequence[Label], thresholds: Thresholds) -> Iterator[Sweep]:
         for threshold in range(101):
             taken = [label for score, label in scored if score >= threshold]
             right = sum(taken)
-            points.append(Point(threshold, len(taken), right / (len(taken) or 1), right / (wanted or 1)))
+            points.append(Point(right / (len(taken) or 1), right / (wanted or 1), threshold, len(taken)))
         # Of equally good thresholds, the one that changes least.
         best = max(points, key=lambda point: (round(point.f1, 9), -abs(point.threshold - current)))
         telling = len(scored) >= FEWEST_LABELS and 0 < wanted < len(scored)
@@ -87,13 +80,8 @@ def editors_labels(home: Home, niche: str, *, unopposed: bool) -> list[Label]:
 
 
 def file_labels(path: Path) -> list[Label]:
-    body = path.read_bytes()
-    try:
-        body = gzip.decompress(body) if body.startswith(GZIP) else body
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise Refusal(f"{path} is a damaged or incomplete gzip file. Compress it again.") from None
     labels = []
-    for number, line in enumerate(body.decode("utf-8-sig", errors="replace").split("\n"), 1):
+    for number, line in enumerate(lines_of(path), 1):
         try:
             labels += [Label.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from nichewire.clock import HOUR
 from nichewire.config.niche import Niche
 from nichewire.config.snapshot import Live
+from nichewire.holds import hold_on
 from nichewire.home import Home
 from nichewire.receipts import statements
 from nichewire.receipts.budgets import Use, used_today
 from nichewire.records.edition import Listing
-from nichewire.records.hold import WHOLE_HOME, Hold
 from nichewire.records.outbox import Delivery, Incident
 from nichewire.records.receipt import Receipt
 from nichewire.schedule import Slot
@@ -101,7 +101,7 @@ def _spent(use: Use) -> str:
 
 
 def _troubles(home: Home, niche: Niche, measured: Vitals) -> Iterator[str]:
-    if hold := home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME):
+    if hold := hold_on(home):
         yield hold.reason
     live = home.rows(Live, DEPLOYMENT).get(niche.name)
     if live and live.problems:

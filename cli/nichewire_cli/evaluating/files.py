@@ -62,7 +62,7 @@ class Sample:
 
 def read_sample(path: Path) -> Sample:
     sample = Sample([], [])
-    for number, line in enumerate(_text(path).split("\n"), 1):
+    for number, line in enumerate(lines_of(path), 1):
         if not line.strip():
             continue
         try:
@@ -90,10 +90,10 @@ def _named(item: Item, default: str) -> Item:
     return item.but(id=default) if item.id == "" else item
 
 
-def _text(path: Path) -> str:
+def lines_of(path: Path) -> list[str]:
     data = path.read_bytes()
     try:
-        return (gzip.decompress(data) if data.startswith(GZIP) else data).decode("utf-8-sig")
+        return (gzip.decompress(data) if data.startswith(GZIP) else data).decode("utf-8-sig").split("\n")
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise Refusal(f"{path} is a damaged or incomplete gzip file. Compress it again.") from None
     except UnicodeDecodeError:

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
 from itertools import takewhile
-from zoneinfo import ZoneInfo
 
 from nichewire.clock import HOUR, MINUTE
 from nichewire.config.niche import Niche
@@ -82,7 +81,7 @@ class _Opener:
     def _open(self, material: Material) -> Article | None:
         """None when time ran out, and the material is left for the next run."""
         source, now = self._sources.get(material.origin.source), self._home.now()
-        zone = ZoneInfo((source and source.timezone) or self._niche.timezone)
+        zone = self._niche.zone_of(source)
         dates = Dates(zone, now, material.language)
         try:
             article = self._read(material, dates)

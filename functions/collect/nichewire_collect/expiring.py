@@ -11,10 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
 
 from nichewire.clock import DAY
+from nichewire.decisions import standing_of
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.records.base import Stored, Time
-from nichewire.records.decision import Decision, rulings
 from nichewire.records.event import Event
 from nichewire.records.material import Material
 from nichewire.records.outbox import Delivery
@@ -59,7 +59,7 @@ def expire(home: Home, niche: str) -> None:
 
 
 def _unwanted(home: Home, niche: str, page: list[Stored], horizon: datetime) -> list[Stored]:
-    cases = rulings(home.rows(Decision, niche).range()).cases
+    cases = standing_of(home, niche).cases
     members = (member for each in page if isinstance(each, Event) for member in each.members)
     remaining = home.rows(Material, niche).get_many(members)
 

@@ -24,10 +24,6 @@ class Identity:
     fingerprint: str  # changes with what a reader would see, and not with the GUID or tracking
 
 
-def link_id(link: str) -> str:
-    return digest(normalise(link))
-
-
 def wording(entry: Entry) -> str:
     """What stays of an entry when its source changes every link or GUID."""
     return digest(entry.title, entry.text[:100])

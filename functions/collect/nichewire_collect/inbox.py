@@ -6,7 +6,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
-from zoneinfo import ZoneInfo
 
 from nichewire.alerts import raise_alert
 from nichewire.config.niche import Niche
@@ -55,7 +54,7 @@ def take_lines(home: Home, niche: Niche, body: bytes, *, waited: bool = False) -
 
     @cache
     def dates_of(name: str) -> Dates:
-        return Dates(ZoneInfo(source_of(name).timezone or niche.timezone), now)
+        return Dates(niche.zone_of(source_of(name)), now)
 
     entries: dict[str, list[Entry]] = defaultdict(list)
     encoding = json.detect_encoding(body)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from nichewire.clock import HOUR
 from nichewire.config.niche import Niche
@@ -51,7 +50,7 @@ def store_entries(
     last = memory.get(source.key) or LastEntries(id=source.key)
     identities, before = identify(source.key, entries), set(last.fingerprints)
     fresh = [pair for pair in zip(entries, identities, strict=True) if pair[1].fingerprint not in before]
-    dates = Dates(ZoneInfo(source.timezone or niche.timezone), now)
+    dates = Dates(niche.zone_of(source), now)
     may_open = _openable(niche, source, entries, first_import=last_good_poll is None)
     wordings = _undated_wordings(entries)
     relisted = set(wordings).intersection(last.wordings) if 2 * len(fresh) > len(entries) else ()

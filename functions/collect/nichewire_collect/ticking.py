@@ -6,9 +6,8 @@ from collections.abc import Collection
 from nichewire.config.niche import Niche
 from nichewire.config.snapshot import load_snapshot
 from nichewire.errors import Refusal
+from nichewire.holds import hold_on
 from nichewire.home import Home, Wake
-from nichewire.records.hold import WHOLE_HOME, Hold
-from nichewire.storage.rows import DEPLOYMENT
 from nichewire.vitals import Vitals, vitals
 from nichewire_collect.configuring import apply_config
 from nichewire_collect.expiring import expire
@@ -23,7 +22,7 @@ SECONDS_FOR_TIDYING = 90  # with less left, the rest of the niches are only woke
 
 
 def tick(home: Home, only: Collection[str] = (), *, hurry: bool = False) -> None:
-    if home.rows(Hold, DEPLOYMENT).get(WHOLE_HOME):
+    if hold_on(home):
         return
     lives = apply_config(home)
     pushed_to = {key.split("/")[1] for key in waiting_files(home.bucket)}

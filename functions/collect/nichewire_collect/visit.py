@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from hashlib import blake2b
-from zoneinfo import ZoneInfo
 
 import httpx
 
@@ -29,7 +28,7 @@ class Visit:
     def __init__(self, home: Home, niche: Niche, source: Source, state: SourceState, hosts: Hosts) -> None:
         self.home, self.niche, self.source = home, niche, source
         self.now = home.now()
-        self.dates = Dates(ZoneInfo(source.timezone or niche.timezone), self.now, source.language or "")
+        self.dates = Dates(niche.zone_of(source), self.now, source.language or "")
         # What follows is stored once the entries are, and dropped if the poll fails.
         self.state = state
         self.behind = False  # it has more to give than one poll takes

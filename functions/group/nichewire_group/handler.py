@@ -1,10 +1,10 @@
 """The entry point of group."""
 
 from nichewire.config.niche import Niche
+from nichewire.decisions import standing_of
 from nichewire.drain import drain
 from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
-from nichewire.records.decision import Decision, rulings
 from nichewire.records.material import Material
 from nichewire_group.hot_list import refresh_hot_list
 from nichewire_group.orders import outstanding_orders
@@ -19,7 +19,7 @@ def handle(event: LambdaEvent, home: Home) -> None:
 
 def _group(home: Home, niche: Niche) -> bool:
     """Says whether anything changed."""
-    standing = rulings(home.rows(Decision, niche.name).range())
+    standing = standing_of(home, niche.name)
     turn = last_turn(home, niche.name)
     if not (_materials_wait(home, niche) or outstanding_orders(home, niche.name, standing)):
         return refresh_hot_list(home, niche, standing, turn)

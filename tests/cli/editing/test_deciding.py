@@ -5,9 +5,8 @@ import pytest
 
 from nichewire.alerts import raise_alert
 from nichewire.clock import real_time
-from nichewire.records.hold import WHOLE_HOME, Hold
+from nichewire.holds import hold
 from nichewire.records.material import Material, Parking
-from nichewire.storage.rows import DEPLOYMENT
 from nichewire_cli.editing.finding import material_at
 from tests.harbour import (
     ARCHIVE,
@@ -162,7 +161,7 @@ def test_a_decision_that_cannot_be_made_says_why_and_logs_nothing(room, argument
 
 
 def test_a_home_that_has_moved_takes_no_decision(room):
-    room.home.rows(Hold, DEPLOYMENT).put(Hold(id=WHOLE_HOME, reason="It has moved.", moved_to="Prod"))
+    hold(room.home, "It has moved. Use --stack Prod.", moved_to="Prod")
 
     assert "--stack Prod" in room.command("drop", "news", SALE).err
 

@@ -15,6 +15,7 @@ from nichewire.config.models import ModelStep
 from nichewire.config.niche import Niche
 from nichewire.config.snapshot import Live
 from nichewire.config.sources import Source
+from nichewire.decisions import standing_of
 from nichewire.drain import drain
 from nichewire.home import STAGES, Home
 from nichewire.records.decision import Decision
@@ -32,7 +33,7 @@ from nichewire_analyze.analyzing import Admitted, analyze_waiting
 from nichewire_analyze.judging import Original, judge_waiting
 from nichewire_analyze.rules import Readers
 from nichewire_analyze.scales import Scales
-from nichewire_cli.editing.deciding import WANTING, obstacle, standing_of
+from nichewire_cli.editing.deciding import WANTING, obstacle
 from nichewire_cli.editing.replay.history import History
 from nichewire_cli.editing.replay.rewinding import as_sighted, events_then, grouping_then
 from nichewire_cli.editing.replay.scratch import HeldRows, Scratch, ScratchBucket, ScratchTable

@@ -80,8 +80,8 @@ class Surveyor:
         cutoff = self.survey.cutoff
         span = Span(stamp(start or cutoff - FIRST_EDITION_REACH), stamp(cutoff) if start else LAST)
         # Only the index, so that what the survey has read is not read again.
-        dated = self.home.table.lookup("timeline", f"{self.niche}#{Material.shelf}", span)
-        others = self.home.rows(Material, self.niche).get_many(set(dated) - self.survey.events.keys())
+        rows = self.home.rows(Material, self.niche)
+        others = rows.get_many(set(rows.timeline_ids(span)) - self.survey.events.keys())
         return sum(bool(each.analysis and each.analysis.filtered) for each in others.values())
 
     def _take(self, page: list[Material]) -> None:

@@ -10,7 +10,7 @@ from nichewire.storage.ports import Bucket
 Files = Mapping[str, str | bytes]
 T = TypeVar("T")
 
-THREADS = 8  # within botocore's pool of ten connections
+THREADS = 8
 # Not the system's table, which differs from one machine to the next.
 CONTENT_TYPES = {
     "html": "text/html; charset=utf-8",

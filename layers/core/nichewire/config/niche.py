@@ -12,7 +12,7 @@ from nichewire.config.learning import Learning
 from nichewire.config.models import Judging
 from nichewire.config.scoring import Scoring
 from nichewire.config.site import Publishing
-from nichewire.config.sources import Collecting
+from nichewire.config.sources import Collecting, Source
 
 
 class Niche(Delivering, Publishing, Composing, Clustering, Judging, Learning, Scoring, Collecting):
@@ -31,3 +31,7 @@ class Niche(Delivering, Publishing, Composing, Clustering, Judging, Learning, Sc
     @property
     def zone(self) -> tzinfo:
         return ZoneInfo(self.timezone)
+
+    def zone_of(self, source: Source | None) -> tzinfo:
+        """For a source's dates that name none."""
+        return ZoneInfo((source and source.timezone) or self.timezone)

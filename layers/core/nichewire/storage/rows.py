@@ -92,7 +92,11 @@ class Rows(Generic[R]):
         # A sort key is a time and an id, so a bare time sorts before every row of that time.
         start = (stamp(since) if since else "") + (f"#{after_id} " if after_id else "")
         span = Span(start, stamp(before) if before else LAST, newest_first, limit)
-        return self._pages(self._table.lookup("timeline", self._partition, span))
+        return self._pages(self.timeline_ids(span))
+
+    def timeline_ids(self, span: Span = EVERYTHING) -> list[str]:
+        """From the index alone, whose sort keys begin with a time stamp."""
+        return self._table.lookup("timeline", self._partition, span)
 
     def _pages(self, keys: list[str]) -> Iterator[R]:
         for start in range(0, len(keys), PAGE):
