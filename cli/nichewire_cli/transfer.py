@@ -7,22 +7,19 @@ secrets, and no budget counters.
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from nichewire.errors import Refusal
 from nichewire.holds import hold, hold_on, release
 from nichewire.home import Home
 from nichewire.records.hold import Hold
+from nichewire.storage.bulk import delete_all, for_each
 from nichewire.storage.ports import Bucket, Row
 from nichewire.storage.rows import DEPLOYMENT
 from nichewire_compose.site.writing import Writer
-
-T = TypeVar("T")
 
 FORMAT = 1
 # A local home keeps its table, its site and its secrets in the same folder as these.
@@ -46,7 +43,7 @@ def export_home(home: Home, file: Path) -> dict[str, int]:
                 lines.write(json.dumps(asdict(row), ensure_ascii=False).encode() + b"\n")
                 counts["rows"] += 1
         for name, bucket, keys in _buckets(home):
-            for key, blob in zip(keys, _side_by_side(bucket.get, keys), strict=True):
+            for key, blob in zip(keys, for_each(bucket, bucket.get, keys), strict=True):
                 if blob:
                     archive.writestr(f"{name}/{key}", blob.body)
                     counts["files"] += 1
@@ -120,7 +117,7 @@ def _erase(home: Home) -> None:
     for partition, keys in partitions.items():
         home.table.delete(partition, keys)
     for _, bucket, keys in _buckets(home):
-        list(_side_by_side(bucket.delete, keys))
+        delete_all(bucket, keys)
 
 
 def _put_files(home: Home, archive: zipfile.ZipFile) -> int:
@@ -133,9 +130,8 @@ def _put_files(home: Home, archive: zipfile.ZipFile) -> int:
         Writer(home.site, niche).write({key.removeprefix(niche): archive.read(name)})
         return True
 
-    return sum(
-        _side_by_side(put, [name for name in archive.namelist() if "/" in name and not name.endswith("/")])
-    )
+    names = [name for name in archive.namelist() if "/" in name and not name.endswith("/")]
+    return sum(for_each(home.bucket, put, names))
 
 
 def _put_rows(home: Home, archive: zipfile.ZipFile) -> int:
@@ -144,16 +140,4 @@ def _put_rows(home: Home, archive: zipfile.ZipFile) -> int:
             Row(**fields | {"version": 0, "queue": fields["queue"] and tuple(fields["queue"])})
             for fields in map(json.loads, lines)
         )
-        return sum(sum(home.table.put(batch)) for batch in _batches(rows))
-
-
-def _side_by_side(work: Callable[[str], T], keys: list[str]) -> Iterator[T]:
-    with ThreadPoolExecutor(16) as pool:
-        for batch in _batches(keys):
-            yield from pool.map(work, batch)
-
-
-def _batches(things: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(things)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch
+        return sum(sum(home.table.put(batch)) for batch in iter(lambda: list(islice(rows, BATCH)), []))

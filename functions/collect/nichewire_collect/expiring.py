@@ -7,7 +7,6 @@ under a name derived from it, so a crash in between loses nothing.
 import gzip
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
 
 from nichewire.clock import DAY
@@ -20,6 +19,7 @@ from nichewire.records.material import Material
 from nichewire.records.outbox import Delivery
 from nichewire.records.receipt import KEPT, Receipt
 from nichewire.records.tombstone import Tombstone
+from nichewire.storage.bulk import delete_all
 
 TEXT_KEPT = 30 * DAY
 KINDS: tuple[type[Stored], ...] = (Material, Event, Receipt, Delivery)  # events go after their materials
@@ -95,6 +95,5 @@ def _remove_objects(home: Home, niche: str) -> bool:
     for folder, kept in FOLDERS.items():
         oldest = f"{folder}/{niche}/{(home.now() - kept).date()}"
         old += [key for key in home.bucket.list(f"{folder}/{niche}/") if key < oldest]
-    with ThreadPoolExecutor(16) as pool:
-        list(pool.map(home.bucket.delete, old[:OBJECTS]))
+    delete_all(home.bucket, old[:OBJECTS])
     return len(old) <= OBJECTS

@@ -11,7 +11,8 @@ DAY = timedelta(days=1)
 
 
 def utc(moment: datetime) -> datetime:
-    return moment.astimezone(UTC).replace(microsecond=0)
+    moment = moment.astimezone(UTC)
+    return moment.replace(microsecond=0) if moment.microsecond else moment  # every stored time passes here
 
 
 def real_time() -> datetime:

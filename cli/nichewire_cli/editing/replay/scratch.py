@@ -1,14 +1,14 @@
 """A home in memory that reads what it may from the real one, and writes nothing to it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any
 
+from nichewire.clock import stamp
 from nichewire.ids import digest
 from nichewire.receipts.rehearsal import Rehearsal
-from nichewire.storage.ports import Blob, Bucket, Row, Table
+from nichewire.storage.ports import EVERYTHING, Blob, Bucket, Row, Span, Table
 from nichewire.storage.rows import R, Rows
 from nichewire.storage.sqlite import SqliteTable
 
@@ -52,19 +52,11 @@ class HeldRows(Rows[R]):
         places = self._turns if queue in IN_ORDER_OF_ARRIVAL else self._queues[queue]
         return sorted(self._queues[queue], key=lambda key: (places[key], key))[:limit]
 
-    def timeline(
-        self,
-        since: datetime | None = None,
-        before: datetime | None = None,
-        *,
-        after_id: str = "",
-        newest_first: bool = False,
-        limit: int | None = None,
-    ) -> Iterator[R]:
-        timed = [(at, key) for key, record in self._records.items() if (at := record.moment())]
-        timed = [each for each in timed if not since or each > (since, after_id)]
-        timed = [each for each in timed if not before or each[0] < before]
-        return (self._records[key] for _, key in sorted(timed, reverse=newest_first)[:limit])
+    def timeline_ids(self, span: Span = EVERYTHING) -> list[str]:
+        timed = ((at, key) for key, record in self._records.items() if (at := record.moment()))
+        places = sorted((f"{stamp(at)}#{key}", key) for at, key in timed)
+        within = [key for place, key in places if span.start <= place <= span.stop]
+        return (within[::-1] if span.backwards else within)[: span.limit]
 
 
 class ScratchTable(SqliteTable):

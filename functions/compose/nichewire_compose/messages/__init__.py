@@ -10,7 +10,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Protocol
 
@@ -24,6 +24,11 @@ from nichewire.records.edition import Correction, Edition, Kind
 from nichewire.text.sentences import join
 
 Message = str | Mapping[str, str]
+
+# Babel is slow, and a site's pages say the same few days, times and counts over and over.
+_decimal = lru_cache(4096)(format_decimal)
+_date = lru_cache(4096)(format_date)
+_skeleton = lru_cache(4096)(format_skeleton)
 
 
 class Dated(Protocol):
@@ -57,27 +62,27 @@ class Messages:
         return BLANK.sub(filled, text)
 
     def number(self, value: int) -> str:
-        return format_decimal(value, locale=self.locale)
+        return _decimal(value, locale=self.locale)
 
     def local_day(self, moment: date) -> date:
         return moment.astimezone(self.zone).date() if isinstance(moment, datetime) else moment
 
     def day(self, moment: date, length: str = "long") -> str:
         """`January 4, 2027`. `length` is Babel's: full, long, medium or short."""
-        return format_date(self.local_day(moment), length, self.locale)
+        return _date(self.local_day(moment), length, self.locale)
 
     def short_day(self, moment: date) -> str:
         """`Jan 4`."""
-        return format_skeleton("MMMd", self.local_day(moment), locale=self.locale)
+        return _skeleton("MMMd", self.local_day(moment), locale=self.locale)
 
     def month(self, moment: date) -> str:
         """`January 2027`."""
-        name = format_skeleton("yMMMM", self.local_day(moment), locale=self.locale)
+        name = _skeleton("yMMMM", self.local_day(moment), locale=self.locale)
         return name[:1].upper() + name[1:]
 
     def time(self, moment: datetime) -> str:
         """`18:30`."""
-        return format_skeleton("Hm", moment, self.zone, locale=self.locale)
+        return _skeleton("Hm", moment.astimezone(self.zone).time().replace(second=0), locale=self.locale)
 
     def edition_name(self, edition: Dated) -> str:
         """`Daily, January 4, 2027`."""

@@ -146,7 +146,7 @@ def _story(
 def _step(reported: Reported, entry: Entry) -> Step:
     materials = {material.id: material for material in reported.materials}
     dated = [
-        Report(**dict(link), at=materials[link.material].at, language=materials[link.material].language)
+        Report(**vars(link), at=materials[link.material].at, language=materials[link.material].language)
         for link in entry.sources
     ]
     return Step(

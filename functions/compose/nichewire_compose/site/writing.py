@@ -1,16 +1,13 @@
 """Writes files that differ from what the bucket holds. In S3, reading one costs a twelfth of writing it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
+from nichewire.storage.bulk import delete_all, for_each
 from nichewire.storage.ports import Bucket
 
 Files = Mapping[str, str | bytes]
-T = TypeVar("T")
 
-THREADS = 8
 # Not the system's table, which differs from one machine to the next.
 CONTENT_TYPES = {
     "html": "text/html; charset=utf-8",
@@ -43,10 +40,10 @@ class Writer:
 
     def write(self, files: Files) -> None:
         """All are stored when it returns, so a later call may link to them."""
-        self.written += sum(_each(lambda path: self._write(path, files[path]), files))
+        self.written += sum(for_each(self.bucket, lambda path: self._write(path, files[path]), files))
 
     def remove(self, paths: Iterable[str]) -> None:
-        _each(lambda path: self.bucket.delete(self.folder + path), paths)
+        delete_all(self.bucket, [self.folder + path for path in paths])
 
     def _write(self, path: str, content: str | bytes) -> bool:
         body = content.encode(errors="replace") if isinstance(content, str) else content
@@ -60,11 +57,3 @@ class Writer:
         asset = path.startswith("_assets/")
         lifetime = FOR_EVER if asset else FOR_A_DAY if name.endswith(HASHED_ENDINGS) else BRIEFLY
         return self.bucket.put(self.folder + path, body, content_type=kind, cache_control=lifetime)
-
-
-def _each(work: Callable[[str], T], paths: Iterable[str]) -> list[T]:
-    paths = list(paths)
-    if len(paths) <= THREADS:
-        return [work(path) for path in paths]
-    with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(work, paths))
