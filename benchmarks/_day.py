@@ -1,20 +1,29 @@
 """A simulated day on the stack, and how long Lambda would take over it."""
 
 import math
+import os
+import resource
 import sys
+import time
 from collections import Counter
-from dataclasses import dataclass
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from nichewire.records.material import Material
+from nichewire.storage.ports import Message
 from nichewire_collect.polling import CONCURRENT_POLLS
 from nichewire_infra.functions import FUNCTIONS
 from tests.fakes.web import Web
-from tests.simulation.cloud import Cloud, Invocation
+from tests.simulation.cloud import Cloud
 from tests.simulation.world import World
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
@@ -27,8 +36,54 @@ CPU_PER_REQUEST = 0.002  # botocore's signing and parsing
 WAITS = {"table": 0.008, "bucket": 0.03, "queue": 0.015}
 OVERLAP = 8  # of requests made from worker threads
 SLOWEST_POLL = 2.0  # a round of polls lasts as long as its slowest source
+CLIENTS_MB = 60  # boto3 and PynamoDB, which the simulation does not load
+PAGEFIND_MB = 200  # for a full volume
 
 SPECS = {function.name: function for function in FUNCTIONS if not function.public}
+
+
+@dataclass(frozen=True)
+class Invocation:
+    function: str
+    cpu_seconds: float
+    megabytes: int  # the most that its process has ever taken
+    counts: Counter
+    detail: Counter
+    polls: int = 0
+
+
+class Stack(Cloud):
+    """Each function has a warm process of its own, so that its time and memory are its own."""
+
+    def __init__(self, folder: Path, world: World, processes: dict[str, ProcessPoolExecutor]) -> None:
+        super().__init__(folder, world)
+        self._folder, self._processes, self.invocations = folder, processes, []
+
+    def invoke(self, function: str, message: Message | None) -> None:
+        polls, asked = self.world.polls, (self._folder, self.world.now, function, message)
+        invocation, posted = self._processes[function].submit(_invoke, *asked).result()
+        self.invocations.append(replace(invocation, polls=self.world.polls - polls))
+        self.pending += posted
+
+
+@cache
+def _warm(folder: Path) -> Cloud:
+    return Cloud(folder, SimpleNamespace())
+
+
+def _invoke(folder: Path, now: datetime, function: str, message: Message | None) -> tuple[Invocation, list]:
+    def cpu() -> float:
+        return time.process_time() + sum(os.times()[2:4])
+
+    cloud, started = _warm(folder), cpu()
+    cloud.world.now, cloud.pending = now, []
+    cloud.meter.counts, cloud.meter.detail = Counter(), Counter()
+    cloud.invoke(function, message)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    megabytes += CLIENTS_MB + PAGEFIND_MB * (function == "compose")
+    return Invocation(
+        function, cpu() - started, megabytes, cloud.meter.counts, cloud.meter.detail
+    ), cloud.pending
 
 
 @dataclass(frozen=True)
@@ -44,11 +99,15 @@ class Day:
 
 def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24, warm_up: float = 1) -> Day:
     """The first `warm_up` hours, in which sources are imported and find their rhythm, are not counted."""
-    with TemporaryDirectory() as folder, Web() as web:
+    with TemporaryDirectory() as folder, Web() as web, ExitStack() as running:
+        # Forked from a small server, since a process starts with its parent's peak memory.
+        processes = {
+            name: running.enter_context(ProcessPoolExecutor(1, get_context("forkserver"))) for name in SPECS
+        }
         world = World(
             web, START, days=(hours + warm_up) / 24, per_day=per_day, sources=sources, niches=niches
         )
-        cloud = Cloud(Path(folder), world)
+        cloud = Stack(Path(folder), world, processes)
         for niche in world.niches:
             cloud.plain.bucket.put(f"niches/{niche}/niche.yaml", world.config(niche))
 
@@ -66,11 +125,13 @@ def simulate(per_day: int, sources: int, niches: int = 1, hours: float = 24, war
         live(warm_up, WARM_UP_TICK)
         before = stored()
         cloud.invocations.clear()
-        cloud.meter.counts.clear()
-        cloud.meter.detail.clear()
         live(hours, TICK)
         items, bucket, site = (now - then for now, then in zip(stored(), before, strict=True))
-        return Day(items, hours / 24, cloud.invocations, cloud.meter.counts, cloud.meter.detail, bucket, site)
+        counts, detail = Counter(), Counter()
+        for each in cloud.invocations:
+            counts.update(each.counts)
+            detail.update(each.detail)
+        return Day(items, hours / 24, cloud.invocations, counts, detail, bucket, site)
 
 
 def requests(counts: Counter) -> int:

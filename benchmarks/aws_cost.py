@@ -12,7 +12,9 @@ from _harness import parser, report
 from nichewire.metrics import Metric
 
 MILLION, GIGABYTE, MONTH = 1e6, 2**30, 30.4
-IDLE_RECEIVES = 0.65e6  # a month for each queue; the high end of what Lambda's pollers make
+# A month for each queue. Lambda keeps five pollers on a quiet queue, and may go down to two unless a maximum
+# concurrency is set, which the stack leaves unset. `pipeline_usd` assumes five.
+IDLE_RECEIVES, IDLE_RECEIVES_OF_TWO = 0.65e6, 0.26e6
 COLD_STARTS_A_DAY, COLD_CPU_SECONDS = 12, 1.0  # for each function
 ROW_DAYS, TEXT_DAYS = 180, 60  # an expired text stays for 30 more days as an old version
 ALARM_METRICS = 5 + 2 + 2 * len(SPECS)  # an alarm is billed for each metric that it reads
@@ -51,9 +53,15 @@ def main() -> None:
     day = simulate(1000, 235, hours=given.hours, warm_up=48)
     costs = monthly_costs(day)
     rows = [{"service": name, "usd": usd} for name, usd in costs.items()]
-    figures = {"items": day.items, "pipeline_usd": sum(costs.values()), "monitoring_usd": monitoring(day)}
+    spared = costs["SQS idle polling"] * (1 - IDLE_RECEIVES_OF_TWO / IDLE_RECEIVES)
+    figures = {
+        "items": day.items,
+        "pipeline_usd": sum(costs.values()),
+        "pipeline_usd_two_pollers": sum(costs.values()) - spared,
+        "monitoring_usd": monitoring(day),
+    }
     if given.large:
-        large = monthly_costs(simulate(60_000, 2350, niches=50, hours=min(given.hours, 3)))
+        large = monthly_costs(simulate(60_000, 2350, niches=50, hours=given.hours))
         rows = [row | {"usd, large": large[str(row["service"])]} for row in rows]
         figures["large_pipeline_usd"] = sum(large.values())
     if given.detail:

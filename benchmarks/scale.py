@@ -1,10 +1,7 @@
 """How time, storage requests and memory grow with items a day and with niches."""
 
-import resource
 import time
-from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,9 +20,10 @@ from tests.simulation.world import World
 CASES = ((1000, 235, 1), (6000, 235, 1), (60_000, 2350, 1), (50_000, 2350, 50))
 
 
-def day(per_day: int, sources: int, niches: int, hours: float) -> dict[str, float | str]:
+def day(per_day: int, sources: int, niches: int, hours: float) -> dict[str, object]:
     ran = simulate(per_day, sources, niches, hours)
     longest = max(ran.invocations, key=lambda each: lambda_seconds(each) / SPECS[each.function].seconds)
+    fullest = max(ran.invocations, key=lambda each: each.megabytes / SPECS[each.function].memory)
     return {
         "items a day": per_day,
         "niches": niches,
@@ -34,8 +32,9 @@ def day(per_day: int, sources: int, niches: int, hours: float) -> dict[str, floa
         "requests an item": requests(ran.counts) / ran.items,
         "longest": longest.function,
         "of its time limit": lambda_seconds(longest) / SPECS[longest.function].seconds,
-        # Every stage and the simulated sources share this process, so no function needs more.
-        "peak MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+        "fullest": fullest.function,
+        "of its memory": fullest.megabytes / SPECS[fullest.function].memory,
+        "MB": {each.function: each.megabytes for each in ran.invocations},
     }
 
 
@@ -75,13 +74,8 @@ def main() -> None:
         "--large-hours", type=float, default=3, help="how much of the two largest days to run"
     )
     given = options.parse_args()
-    # A process for each, so that one's peak memory and caches are not another's.
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        speed = pool.submit(fresh_items_per_second).result()
-        rows = [
-            pool.submit(day, *case, 24 if case[0] <= 6000 else given.large_hours).result() for case in CASES
-        ]
-        drained = pool.submit(ticks_to_drain).result()
+    speed, drained = fresh_items_per_second(), ticks_to_drain()
+    rows = [day(*case, 24 if case[0] <= 6000 else given.large_hours) for case in CASES]
     growth = max(
         float(row[name]) / float(rows[0][name])
         for row in rows[1:]

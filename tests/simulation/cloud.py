@@ -2,10 +2,9 @@
 
 import math
 import threading
-import time
 from collections import Counter
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import import_module
 
 from nichewire.home import STAGES
@@ -157,19 +156,11 @@ class MeteredQueue:
                 self._cloud.post(self._stage, message)
 
 
-@dataclass
-class Invocation:
-    function: str
-    cpu_seconds: float
-    counts: Counter
-    polls: int
-
-
 class Cloud:
     def __init__(self, folder, world):
         self.world, self.meter = world, Meter()
         self.plain = local_home(folder, lambda: world.now)  # the same data, unmetered
-        self.pending, self.invocations = [], []
+        self.pending = []
         self.start_cold()
 
     def start_cold(self):
@@ -192,12 +183,6 @@ class Cloud:
             self.invoke(*self.pending.pop(0))
 
     def invoke(self, function, message):
-        before, polls = self.meter.counts.copy(), self.world.polls
         module, _, name = HANDLERS.get(function, "").partition(":")
         handle = getattr(import_module(module), name) if module else handle_tick
-        started = time.process_time() - self.world.cpu_seconds
         handle({"Records": [{"body": message.body}]} if message else {}, self.home)
-        spent = time.process_time() - self.world.cpu_seconds - started
-        self.invocations.append(
-            Invocation(function, spent, self.meter.counts - before, self.world.polls - polls)
-        )

@@ -8,7 +8,6 @@ import bisect
 import itertools
 import json
 import random
-import time
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -34,7 +33,7 @@ class World:
         """`per_day` and `sources` are for all niches together. The feeds start with six hours of items."""
         self.web, self.now, self.start = web, start, start
         self.failing = lambda feed: None  # may give a Page to answer with instead
-        self.polls, self.cpu_seconds = 0, 0.0
+        self.polls = 0
         self._random = random.Random(seed)
         self._words = ["".join(self._random.choices(SYLLABLES, k=2 + rank % 3)) for rank in range(VOCABULARY)]
         self._ranks = list(itertools.accumulate(1 / (rank + 3) for rank in range(VOCABULARY)))
@@ -98,5 +97,4 @@ class World:
             page = Page(status=304)
         else:
             page = Page(rss(*reversed(feed.items[max(0, count - length) : count])), headers=headers)
-        self.cpu_seconds += time.thread_time()  # each request has a thread of its own
         return self.failing(feed) or page
