@@ -1,6 +1,5 @@
 """Starts the command line, and turns any failure into a sentence."""
 
-import gc
 import importlib
 import os
 import pkgutil
@@ -13,8 +12,6 @@ from nichewire_cli.output import sentence_for
 
 
 def main(arguments: list[str] | None = None) -> None:
-    # Commands hold records by the thousand and make few cycles, so Python's default looks far too often.
-    gc.set_threshold(100_000)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
     try:

@@ -16,6 +16,8 @@ from nichewire_infra.shipped import SHIPPED
 PYTHON = "3.13"
 PLATFORM = "aarch64-manylinux_2_28"
 MAX_BYTES = 250 * 1024 * 1024  # Lambda's limit on a function with its layers, unzipped
+# botocore describes 400 services, and looks through them all at each cold start.
+SERVICES = ("dynamodb", "s3", "sesv2", "sqs", "ssm")
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ def _install(requirements: Path, into: Path, platform: str) -> None:
     if subprocess.run([*command, "--link-mode", "copy", "-r", str(requirements)], check=False).returncode:
         raise Refusal(f"The layer {requirements.parent.name} could not be built, as shown above.")
     shutil.rmtree(into / "bin", ignore_errors=True)  # scripts that name this machine's Python
+    for service in [
+        each for each in into.glob("botocore/data/*") if each.is_dir() and each.name not in SERVICES
+    ]:
+        shutil.rmtree(service)
 
 
 def _compile(folder: Path) -> None:

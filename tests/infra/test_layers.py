@@ -1,9 +1,11 @@
+import re
 import sys
 from importlib.metadata import packages_distributions
 
 import grimp
 import pytest
 
+from nichewire_infra.bundles import SERVICES
 from nichewire_infra.functions import FUNCTIONS
 from nichewire_infra.shipped import SHIPPED
 
@@ -34,3 +36,11 @@ def test_a_functions_layers_hold_all_that_it_can_import(function):
     outside = reached - sys.stdlib_module_names - {"nichewire", function.package}
     assert "pydantic" in outside
     assert {package for package in outside if not is_held(package)} == set()
+
+
+def test_the_base_layer_keeps_every_aws_service_that_a_function_calls():
+    sources = [
+        path.read_text() for folder in ("functions", "layers") for path in (SHIPPED / folder).rglob("*.py")
+    ]
+    called = {name for text in sources for name in re.findall(r'\.client\(\s*"(\w+)"', text)}
+    assert called | {"dynamodb", "ssm"} == set(SERVICES)  # those two through PynamoDB and Powertools

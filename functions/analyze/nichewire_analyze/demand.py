@@ -12,8 +12,6 @@ from nichewire.config.niche import Niche
 from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.ids import digest
-from nichewire.net.fetch import Request, fetch
-from nichewire.net.guard import endpoint
 from nichewire.receipts.buying import buy
 from nichewire.receipts.orders import Answer, Failed, Item, Order
 from nichewire.records.analysis import Analysis, Part
@@ -87,6 +85,10 @@ class DemandSignals:
         """The reply, or empty. A failure is on its receipt, and the admin hears of a run of them."""
 
         def send() -> Answer:
+            # Imported here, since most niches ask for no signals.
+            from nichewire.net.fetch import Request, fetch
+            from nichewire.net.guard import endpoint
+
             try:
                 base, key = self._home.secrets.reveal(api_url), self._home.secrets.reveal(token)
             except Refusal as unset:

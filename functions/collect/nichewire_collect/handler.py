@@ -6,15 +6,16 @@ from nichewire.entry import LambdaEvent, lambda_entry, woken
 from nichewire.home import Home
 from nichewire.metrics import Metric, measure
 from nichewire_collect.rhythm import INBOX
-from nichewire_collect.ticking import tick
 
 
 def handle_tick(event: LambdaEvent, home: Home) -> None:
+    # Each entry point imports its own modules, so that neither loads the other's parsers.
+    from nichewire_collect.ticking import tick
+
     tick(home, only=event.get("niches", ()), hurry=event.get("hurry", False))
 
 
 def handle(event: LambdaEvent, home: Home) -> None:
-    # Imported here, so that the tick does not load the parsers.
     from nichewire_collect.articles import read_articles
     from nichewire_collect.inbox import empty_inbox
     from nichewire_collect.polling import poll_sources
