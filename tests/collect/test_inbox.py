@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from nichewire.records.outbox import Incident
+from nichewire_collect import inbox
 from tests.collect.polls import alerts, poll, state, titles
 
 FERRY = {"title": "Ferry stops for winter", "url": "https://a.example/1", "published": "2027-01-04T08:00:00Z"}
@@ -21,7 +23,7 @@ def only_pushed(room):
     room.source("Wire", kind="push", tier="official")
 
 
-@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\n")])
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-8", "\n")])
 def test_push_reports_bad_lines_by_number_and_takes_the_good(room, tmp_path, encoding, end):
     (tmp_path / "in.jsonl").write_bytes(end.join(LINES).encode(encoding))
     ran = room.command("--json", "push", "news", tmp_path / "in.jsonl")
@@ -33,9 +35,11 @@ def test_push_reports_bad_lines_by_number_and_takes_the_good(room, tmp_path, enc
     }
 
 
-def test_a_line_in_another_encoding_is_reported_and_not_garbled(room, tmp_path):
-    (tmp_path / "in.jsonl").write_bytes(LINES[5].encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_line_in_another_encoding_is_reported_and_not_garbled(room, tmp_path, encoding):
+    (tmp_path / "in.jsonl").write_bytes(f"{LINES[5]}\r\n".encode(encoding))
     assert "line 1: it is not UTF-8" in room.command("push", "news", tmp_path / "in.jsonl").out
+    assert room.materials() == []
 
 
 def test_a_niche_can_live_on_its_inbox_alone(room):
@@ -51,6 +55,16 @@ def test_a_file_with_bad_lines_is_kept_and_reported_once(room):
     assert len(poll(room, minutes=5)) == 2
     [kept], [alert] = room.home.bucket.list("inbox/"), alerts(room)
     assert kept.endswith(".rejected") and "line 2: it is not JSON" in alert
+
+
+def test_only_the_latest_rejected_files_and_their_incidents_are_kept(room, monkeypatch):
+    monkeypatch.setattr(inbox, "REJECTED_KEPT", 2)
+    for name in ("monday", "tuesday", "wednesday", "thursday"):
+        room.write(f"inbox/news/{name}.jsonl", "{broken")
+        poll(room, days=1)
+    kept = [key.partition(".")[0] for key in room.home.bucket.list("inbox/")]
+    assert kept == ["inbox/news/thursday", "inbox/news/wednesday"]
+    assert len(list(room.home.rows(Incident, "news").range())) == 2
 
 
 def test_a_file_that_waited_for_a_closed_laptop_is_news_and_a_repeat_adds_nothing(room):

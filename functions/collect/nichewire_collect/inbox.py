@@ -1,6 +1,5 @@
 """Takes in pushed JSON Lines. A bad line is reported by its number, and the good ones go in."""
 
-import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from nichewire.errors import Refusal
 from nichewire.home import Home
 from nichewire.ids import digest
 from nichewire.net.fetch import MAX_BYTES
+from nichewire.records.outbox import Incident
 from nichewire.records.source import SourceState
 from nichewire_collect.dates import Dates
 from nichewire_collect.entries import Entry
@@ -28,6 +28,7 @@ from nichewire_collect.storing import store_entries
 LINE_END = re.compile(r"\r\n?|\n")
 MAX_LINES = 50_000
 LINES_IN_ALERT = 10
+REJECTED_KEPT = 100  # every tick lists them and reads their incidents
 
 
 @dataclass
@@ -57,10 +58,8 @@ def take_lines(home: Home, niche: Niche, body: bytes, *, waited: bool = False) -
         return Dates(niche.zone_of(source_of(name)), now)
 
     entries: dict[str, list[Entry]] = defaultdict(list)
-    encoding = json.detect_encoding(body)
     # A byte that is not UTF-8 is kept as it is, so that its line can be reported.
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    for number, line in enumerate(LINE_END.split(body.decode(encoding, errors)), 1):
+    for number, line in enumerate(LINE_END.split(body.decode("utf-8-sig", "surrogateescape")), 1):
         try:
             if line.strip():
                 name, entry = read_line(line, dates_of)
@@ -102,10 +101,20 @@ def empty_inbox(home: Home, niche: Niche) -> int:
         if home.bucket.list(key).get(key) != blob.etag:
             continue  # it is still being written, and the next tick reads it whole
         if faults:
-            mark = digest(key, blob.etag)[:8]
+            mark = f"{home.now().date()}-{digest(key, blob.etag)[:8]}"
+            _make_room(home, niche)
             home.bucket.put(kept := f"{key}.{mark}{REJECTED}", blob.body)
             more = [f"And {len(faults) - LINES_IN_ALERT} more."] * (len(faults) > LINES_IN_ALERT)
             text = [f"Not all of {key} was taken in. It is kept as {kept}.", *faults[:LINES_IN_ALERT], *more]
             raise_alert(home, niche.name, f"inbox:{mark}", "\n".join(text))
         home.bucket.delete(key)
     return changed
+
+
+def _make_room(home: Home, niche: Niche) -> None:
+    """A script that always writes one bad line would otherwise leave a file and an incident at every push."""
+    rejected = (key for key in home.bucket.list(f"inbox/{niche.name}/") if key.endswith(REJECTED))
+    marked = sorted((key.removesuffix(REJECTED).rpartition(".")[2], key) for key in rejected)
+    for mark, key in marked[: max(0, len(marked) + 1 - REJECTED_KEPT)]:
+        home.rows(Incident, niche.name).delete([f"inbox:{mark}"])
+        home.bucket.delete(key)
