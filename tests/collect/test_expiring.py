@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from nichewire.records.event import Event
+from nichewire.records.note import Mention, Note
 from nichewire.storage.texts import load_texts
 from nichewire_collect import expiring
 from tests.newsroom import MONDAY, item
@@ -78,3 +79,30 @@ def test_a_long_sweep_goes_on_at_later_ticks_past_what_is_kept(room, swept, monk
     for _ in range(10):
         swept(182)
     assert len(archived(room)) == 2
+
+
+def test_the_events_that_lead_from_a_case_to_its_story_stay(room, swept):
+    events = room.home.rows(Event, "news")
+    [case] = [each for each in room.materials() if each.url == "https://coast.example/2"]
+    old = {"members": (), "first_at": MONDAY, "last_at": MONDAY}
+    events.put(Event(id="merged", merged_into=case.id, **old))
+    events.put(Event(id="first", developments=(case.id,), **old))
+    events.put(Event(id="other", developments=("gone",), **old))
+
+    swept(182)
+
+    assert {each.id for each in events.range()} == {case.id, "merged", "first"}
+
+
+def test_a_note_is_archived_once_no_thread_that_said_it_is_left(room, swept):
+    notes = room.home.rows(Note, "news")
+    for each in room.materials():
+        said = Mention(material=each.id, text="Noted.", quote="Noted", span=(0, 5))
+        notes.put(
+            Note(id=each.url, kind="topic", text="Noted.", material=each.id, at=MONDAY, mentions=[said])
+        )
+
+    swept(182)
+
+    assert [each.id for each in notes.range()] == ["https://coast.example/2"]
+    assert room.home.bucket.list("archive/news/2027-01/note-")

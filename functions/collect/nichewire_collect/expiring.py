@@ -16,13 +16,16 @@ from nichewire.ids import digest
 from nichewire.records.base import Stored, Time
 from nichewire.records.event import Event
 from nichewire.records.material import Material
+from nichewire.records.note import Note
 from nichewire.records.outbox import Delivery
 from nichewire.records.receipt import KEPT, Receipt
 from nichewire.records.tombstone import Tombstone
 from nichewire.storage.bulk import delete_all
+from nichewire.storage.events import resolve_events
 
 TEXT_KEPT = 30 * DAY
-KINDS: tuple[type[Stored], ...] = (Material, Event, Receipt, Delivery)  # events go after their materials
+# Events and notes go after their materials.
+KINDS: tuple[type[Stored], ...] = (Material, Event, Receipt, Delivery, Note)
 FOLDERS = {"text": TEXT_KEPT, "receipts": KEPT}  # each holds a folder for every day
 PAGE = 1000  # a tick takes one, which keeps up with 100,000 items a day
 OBJECTS = 5000
@@ -60,8 +63,8 @@ def expire(home: Home, niche: str) -> None:
 
 def _unwanted(home: Home, niche: str, page: list[Stored], horizon: datetime) -> list[Stored]:
     cases = standing_of(home, niche).cases
-    members = (member for each in page if isinstance(each, Event) for member in each.members)
-    remaining = home.rows(Material, niche).get_many(members)
+    serving = _materials_served(home, niche, page)
+    remaining = home.rows(Material, niche).get_many({key for keys in serving.values() for key in keys})
 
     def is_kept(record: Stored) -> bool:
         if isinstance(record, Material):
@@ -69,9 +72,21 @@ def _unwanted(home: Home, niche: str, page: list[Stored], horizon: datetime) -> 
             return is_case or record.first_seen >= horizon  # backfill has its 180 days too
         if isinstance(record, Delivery):
             return record.state == "waiting"
-        return isinstance(record, Event) and any(member in remaining for member in record.members)
+        return any(key in remaining for key in serving.get(record.id, ()))
 
     return [record for record in page if not is_kept(record)]
+
+
+def _materials_served(home: Home, niche: str, page: list[Stored]) -> dict[str, list[str]]:
+    """By the id of each event or note. A material reaches its story through merged and first events too."""
+    stories = {each.id: (each.id, *each.developments) for each in page if isinstance(each, Event)}
+    events = resolve_events(home, niche, (key for keys in stories.values() for key in keys))
+    members = {
+        event: [member for key in keys if key in events for member in events[key].members]
+        for event, keys in stories.items()
+    }
+    notes = (each for each in page if isinstance(each, Note))
+    return members | {note.id: [mention.material for mention in note.mentions] for note in notes}
 
 
 def _remove(home: Home, niche: str, records: Sequence[Stored]) -> None:
@@ -84,7 +99,7 @@ def _remove(home: Home, niche: str, records: Sequence[Stored]) -> None:
         home.bucket.put(f"archive/{niche}/{month}/{name}.jsonl.gz", gzip.compress(lines.encode(), mtime=0))
     if records:
         home.rows(Tombstone, niche).put_many(
-            [Tombstone(id=each.id) for each in records if isinstance(each, Material)]
+            [Tombstone.of(each) for each in records if isinstance(each, Material)]
         )
         home.rows(type(records[0]), niche).delete(record.id for record in records)
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from nichewire.ids import digest
 from nichewire.net.links import normalise
 from nichewire.records.material import Material
+from nichewire.records.tombstone import Tombstone
 from nichewire_collect.entries import Entry
 
 
@@ -58,6 +59,16 @@ def resolve(source: str, entry: Entry, identity: Identity, known: Mapping[str, M
     if identity.apart in known:
         return identity.apart
     return identity.by_link if holder is None or _is_same(source, entry, identity, holder) else identity.apart
+
+
+def succeeds(entry: Entry, identity: Identity, expired: Tombstone) -> bool:
+    """Whether an entry is a later thing under the link of an expired material, and so gets its own id."""
+    if identity.guid in expired.guids:
+        return False
+    shared = identity.shared_link or expired.shared_link
+    if digest(entry.title) in expired.titles:
+        return bool(shared and identity.guid and expired.guids and entry.published != expired.published)
+    return shared or identity.fragment not in ("", *expired.fragments)
 
 
 def _is_same(source: str, entry: Entry, identity: Identity, holder: Material) -> bool:
