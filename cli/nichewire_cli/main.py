@@ -1,6 +1,7 @@
 """Starts the command line, and turns any failure into a sentence."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -12,6 +13,9 @@ from nichewire_cli.output import sentence_for
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # A pipe on Windows, or an old locale, cannot hold every headline.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
     try:

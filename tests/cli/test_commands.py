@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -30,6 +31,18 @@ def test_json_is_lines_in_utc_wherever_the_option_stands(room):
 
     assert (row["url"], row["source"], row["event"]) == ("https://coast.example/1", "Coast", row["id"])
     assert (row["published"], row["first_seen"]) == ("2027-01-04T08:00:00Z", NOW)
+
+
+def test_a_headline_that_the_terminal_cannot_show_fails_no_command(room):
+    room.feed("Coast", item("Ferry to 青岛 resumes", "https://coast.example/1"))
+    room.run()
+
+    command = [sys.executable, "-m", "nichewire_cli", "--home", room.folder, "items", "news"]
+    ran = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True
+    )
+
+    assert b"Ferry to ?? resumes" in ran.stdout
 
 
 def test_check_fails_on_a_broken_niche_and_still_checks_the_others(room):
