@@ -27,19 +27,21 @@ def main() -> None:
             for rate in (0, 1.5)
         ]
         calm, rough = (run.result() for run in runs)
-        killed, lost, editions, keys = killed_runs(Path(folder, "killed"), days=KILLED_DAYS, kills_a_day=12)
+        after = killed_runs(Path(folder, "killed"), days=KILLED_DAYS, kills_a_day=12)
     figures = {
         "faults": rough.faults.total(),
         "lost": len(rough.lost),
         "parked": len(rough.parked),
         "paid_twice": rough.paid_twice(calm),
         "sent_twice": rough.sent_twice,
-        "editions_missing": len(set(calm.editions) - set(rough.editions)),
-        "deliveries_untraced": len(rough.untraced),
-        "killed_runs": killed,
-        "killed_lost": len(lost),
-        "killed_editions_missing": KILLED_DAYS + 1 - len(editions),
-        "killed_sent_twice": max(0, len(keys) - len(editions)),
+        "editions_missing": len(rough.missing),
+        "undelivered": len(rough.undelivered),
+        "deliveries_in_doubt": len(rough.in_doubt),
+        "killed_runs": after.killed,
+        "killed_lost": len(after.lost),
+        "killed_editions_missing": len(after.missing),
+        "killed_undelivered": len(after.undelivered),
+        "killed_sent_twice": after.sent_twice,
     }
     report(
         figures, [{"fault": name, "times": n} for name, n in rough.faults.most_common()], as_json=given.json

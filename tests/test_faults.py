@@ -1,21 +1,38 @@
 from tests.simulation.faults import POISON, live_through
 from tests.simulation.killing import killed_runs
 
+FAULTS = {
+    "death before a write",
+    "death after a write",
+    "death after sending",
+    "repeated message",
+    "lost message",
+    "late message",
+    "throttling",
+    "partly failed batch",
+    "lagging index",
+    "source",
+    "model",
+    "channel",
+    "poison item",
+    "broken config",
+}
+
 
 def test_faults_lose_nothing_and_cause_nothing_to_be_bought_or_sent_twice(tmp_path):
     calm, rough = (
-        live_through(tmp_path / str(rate), days=1.25, rate=rate, per_day=50, minutes=15) for rate in (0, 4)
+        live_through(tmp_path / str(rate), days=2.25, rate=rate, per_day=30, minutes=30) for rate in (0, 4)
     )
 
-    assert rough.faults.total() > 100
-    assert (calm.lost, rough.lost, rough.untraced) == (set(), set(), [])
+    assert rough.faults.keys() == FAULTS
+    for run in (calm, rough):
+        assert (run.lost, run.missing, run.undelivered, run.sent_twice) == (set(), [], [], 0)
     assert [link.endswith(POISON) for link in rough.parked] == [True]
-    assert rough.editions == calm.editions == ["daily/2027-01-04", "daily/2027-01-05"]
-    assert (rough.paid_twice(calm), rough.sent_twice) == (0, 0)
-    assert len(rough.purchases) > 100
+    assert rough.paid_twice(calm) == 0
+    assert sum(map(any, rough.purchases.values())) > 100
 
 
 def test_a_home_survives_kill_9(tmp_path):
-    _, lost, editions, keys = killed_runs(tmp_path, days=1, kills_a_day=4)
+    after = killed_runs(tmp_path, days=1, kills_a_day=4)
 
-    assert (lost, len(editions), len(keys)) == (set(), 2, 2)
+    assert (after.lost, after.missing, after.undelivered, after.sent_twice) == (set(), [], set(), 0)

@@ -2,11 +2,13 @@
 
 import json
 import random
+import re
 import threading
 from collections import Counter, defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import cycle
 from unittest.mock import patch
 
 from nichewire.errors import Refusal
@@ -14,9 +16,10 @@ from nichewire.records.edition import Listing
 from nichewire.records.material import Material
 from nichewire.records.outbox import Delivery
 from nichewire.records.receipt import Receipt
+from nichewire.storage.editions import load_edition
 from nichewire_analyze import analyzing
 from tests.fakes.editor import ScriptedEditor
-from tests.fakes.services import Telegram
+from tests.fakes.services import Service, Telegram
 from tests.fakes.web import Page, Web
 from tests.simulation.cloud import Cloud
 from tests.simulation.world import World
@@ -26,7 +29,11 @@ NICHE = "niche0"
 CONFIG = f"niches/{NICHE}/niche.yaml"
 CALM = timedelta(hours=7)  # at the end, longer than a source's longest back-off
 LONGEST_LAG = timedelta(minutes=15)  # DynamoDB's is mostly under a second
+LONGEST_DELAY = timedelta(hours=4)  # that an item may take from its feed to its event
 POISON = "-20"  # how the link of the item that breaks analyze ends
+CUT_OFF = 8  # the hour of the daily edition
+# A niche makes few of these writes, so chance alone would hardly ever strike one.
+RARE_WRITES = {"edition": 0.08, "editions": 0.15, "plan": 0.02, "delivery": 0.03, "part-receipt": 0.02}
 
 
 class Died(BaseException):
@@ -41,6 +48,7 @@ class FaultyCloud(Cloud):
     def __init__(self, folder, world, seed):
         self.rate, self.faults, self._late, self._dead = 0.0, Counter(), [], False
         self._random, self._drawing, self._indexes = random.Random(seed), threading.Lock(), {}
+        self.saved = set()  # the numbers of the model's replies that a receipt has ever held
         super().__init__(folder, world)
         self.meter.around = self._request
 
@@ -53,9 +61,32 @@ class FaultyCloud(Cloud):
     def pick(self, *options):
         return self._random.choice(options)
 
+    def kill(self, fault):
+        self.faults[fault] += 1
+        self._dead = True
+
+    def _may_die(self, fault, chance):
+        self._dead = self._dead or self.strikes(fault, chance)
+
     def start_cold(self):
         super().start_cold()
-        current = self.home.table.lookup
+        table, bucket = self.home.table, self.home.bucket
+        current, put_rows, put_object = table.lookup, table.put, bucket.put
+
+        def put(rows):
+            """DynamoDB takes a batch's rows side by side, so any of them may be the ones that fail."""
+            if len(rows) > 1 and self.strikes("partly failed batch", 0.01):
+                put(self._random.sample(rows, len(rows) // 2))
+                raise Throttled
+            with self._aiming(rows[0].partition.partition("#")[2] if rows else ""):
+                try:
+                    return put_rows(rows)
+                finally:
+                    self._note_saved(rows)
+
+        def put_aimed(key, body, **options):
+            with self._aiming(key.partition("/")[0]):
+                return put_object(key, body, **options)
 
         def lookup(index, partition, *span):
             keys = current(index, partition, *span)
@@ -65,14 +96,29 @@ class FaultyCloud(Cloud):
             self._indexes[index, partition, *span] = keys, self.world.now
             return keys
 
-        self.home.table.lookup = lookup
+        table.lookup, table.put, bucket.put = lookup, put, put_aimed
+
+    def _note_saved(self, rows):
+        """At once, since a second purchase might overwrite the receipt of the first."""
+        keys = [row.key for row in rows if row.partition.endswith(f"#{Receipt.shelf}")]
+        for receipt in self.plain.rows(Receipt, NICHE).get_many(keys).values():
+            if receipt.state == "answered":
+                self.saved.update(map(int, re.findall(r'"reply-(\d+)"', receipt.reply)))
+
+    @contextmanager
+    def _aiming(self, place):
+        self._may_die("death before a write", RARE_WRITES.get(place, 0))
+        yield
+        self._may_die("death after a write", RARE_WRITES.get(place, 0))
+        if self._dead:
+            raise Died
 
     @contextmanager
     def _request(self, is_write):
         self._dead = self._dead or (is_write and self.strikes("death before a write", 0.003))
         if self._dead:
             raise Died
-        if self.strikes("throttled, perhaps inside a batch", 0.0007):
+        if self.strikes("throttling", 0.0007):
             raise Throttled
         yield
         if is_write and self.strikes("death after a write", 0.003):
@@ -121,13 +167,26 @@ class NumberingEditor(ScriptedEditor):
         return page
 
 
+class Receiver(Service):
+    """A webhook that takes a message once for each idempotency key."""
+
+    def __init__(self, web):
+        super().__init__(web)
+        self.url, self.editions = self.route("/hook", self._take), {}
+
+    def _take(self, asked):
+        self.editions[asked.headers["idempotency-key"]] = json.loads(asked.body)["edition"]
+        return "{}"
+
+
 @dataclass
 class Outcome:
     faults: Counter
-    lost: set  # links that are not stored, or that neither reached an edition nor wait for the next
+    lost: set  # links that no edition considered, and that are not waiting for the next
     parked: set
-    editions: list
-    untraced: list  # editions with neither a message nor a record of why not
+    missing: list  # editions that were due, and lack their news or their page
+    undelivered: list  # editions that a channel did not get, unless it may have and an admin is asked
+    in_doubt: set  # editions about which an admin is asked
     sent_twice: int
     purchases: dict  # for each question, whether each reply to it was saved
 
@@ -146,64 +205,112 @@ def live_through(folder, *, days, rate, per_day=120, minutes=5, seed=1):
 
     def poisoned(material, *arguments, **options):
         if rate and material.url.endswith(POISON):
+            cloud.faults["poison item"] = 1
             raise ValueError("poison")
         return analyze(material, *arguments, **options)
 
     with Web() as web, patch.object(analyzing, "analyze", poisoned):
         world = World(web, START, days=days, per_day=per_day, sources=20)
-        cloud, editor, telegram = (
-            FaultyCloud(folder, world, seed),
-            NumberingEditor(web),
-            Telegram(web, lambda: 0),
-        )
+        cloud, editor = FaultyCloud(folder, world, seed), NumberingEditor(web)
+        telegram, hook = Telegram(web, lambda: 0), Receiver(web)
         telegram.pace = 0
-        hooks = web.serve("/hook", "{}")
-        deliver = [telegram.channel(), {"kind": "webhook", "url": hooks}]
+        deliver = [telegram.channel(), {"kind": "webhook", "url": hook.url}]
         config = world.config(NICHE, focus="All of it.", models={"main": editor.model()}, deliver=deliver)
         cloud.plain.bucket.put(".env", f"BOT_TOKEN={telegram.TOKEN}".encode())
         cloud.plain.bucket.put(CONFIG, config)
         world.failing = lambda _: (
             cloud.strikes("source", 0.03) and cloud.pick(Page(status=500), Page("<html>"))
         )
+        _disturb_channel(cloud, telegram, f"/bot{telegram.TOKEN}/sendMessage")
+        _disturb_channel(cloud, hook, "/hook")
         while world.now <= end:
             cloud.tick()
             world.now += timedelta(minutes=minutes)
             cloud.rate = rate * (world.now < end - CALM)
-            _disturb(cloud, editor, telegram, config)
-        keys = [each.headers["idempotency-key"] for each in web.asked if each.path == "/hook"]
-        bodies = {each.body for each in web.asked if each.path == "/hook"}
-        twice = len(telegram.texts) - len(set(telegram.texts)) + max(0, len(set(keys)) - len(bodies))
-        return _outcome(cloud, editor, world.links(NICHE, before=end - timedelta(hours=4)), twice)
+            _disturb(cloud, editor, config)
+        return _outcome(cloud, editor, telegram, hook, end)
 
 
-def _disturb(cloud, editor, telegram, config):
+def editions_due(end):
+    """A niche's first edition comes at once, and then one at every cut-off."""
+    days = (end - START.replace(hour=CUT_OFF)).days
+    return [f"daily/{START.date() + timedelta(days=day)}" for day in range(days + 1)]
+
+
+def editions_missing(home, end):
+    listed = {each.id for each in home.rows(Listing, NICHE).range() if not each.quiet}
+    return [
+        edition
+        for edition in editions_due(end)
+        if edition not in listed or not home.site.get(f"{NICHE}/{edition}/index.html")
+    ]
+
+
+def links_arrived(home, end):
+    """Those that the last edition left behind do not count as waiting for the next."""
+    editions = {key: load_edition(home.bucket, NICHE, key) for key in editions_due(end)}
+    published = {key: each for key, each in editions.items() if each}
+    last = max((each.covers_to for each in published.values()), default=end)
+    return {
+        each.url
+        for each in home.rows(Material, NICHE).range()
+        if (each.placement and each.placement.edition in published)
+        or (each.waits_for == "compose" and each.first_seen > last - LONGEST_DELAY)
+    }
+
+
+def _disturb(cloud, editor, config):
     if cloud.strikes("model", 0.05):
         editor.faults.append(cloud.pick(500, 429, "hang up", "blank", "garbled", "error in 200"))
-    if not telegram.faults and cloud.strikes("channel", 0.003):
-        telegram.faults.append(cloud.pick("hang up", "lose reply", telegram.error(502, "Bad Gateway")))
     wanted = config[: len(config) // 2] if cloud.strikes("broken config", 0.01) else config
     if cloud.plain.bucket.get(CONFIG).body != wanted:
         cloud.plain.bucket.put(CONFIG, wanted)
 
 
-def _outcome(cloud, editor, links, sent_twice):
-    home = cloud.plain
-    materials = list(home.rows(Material, NICHE).range())
-    parked = {each.url for each in materials if each.parked}
-    arrived = {each.url for each in materials if each.placement or each.waits_for == "compose"}
-    editions = [listing.id for listing in home.rows(Listing, NICHE).range() if not listing.quiet]
-    ended = Counter(
-        about
-        for each in home.rows(Delivery, NICHE).range()
-        if each.state != "waiting"
-        for about in each.about
-    )
-    saved = " ".join(
-        receipt.reply for receipt in home.rows(Receipt, NICHE).range() if receipt.state == "answered"
-    )
+def _disturb_channel(cloud, channel, path):
+    """In turn and not by chance, since a week has only a few requests."""
+    serve, refusal = channel.web.pages[path], Telegram.error(502, "Bad Gateway")
+    turns = cycle(["death", None, refusal, "lose reply", None, "hang up"])
+
+    def disturbed(asked):
+        fault = next(turns) if cloud.rate else None
+        if fault == "death":
+            cloud.kill("death after sending")
+        elif fault:
+            cloud.faults["channel"] += 1
+            channel.faults.append(fault)
+        return serve(asked)
+
+    channel.web.serve(path, disturbed)
+
+
+def _outcome(cloud, editor, telegram, hook, end):
+    home, due = cloud.plain, editions_due(end)
+    parked = {each.url for each in home.rows(Material, NICHE).range() if each.parked}
+    links = cloud.world.links(NICHE, before=end - LONGEST_DELAY)
+    lost = links - links_arrived(home, end) - {link for link in parked if link.endswith(POISON)}
     purchases = defaultdict(list)
     for number, questions in enumerate(editor.replies):
         for question in questions:
-            purchases[question].append(f'"reply-{number}"' in saved)
-    untraced = [edition for edition in editions if ended[edition] < 2]
-    return Outcome(+cloud.faults, links - arrived - parked, parked, editions, untraced, sent_twice, purchases)
+            purchases[question].append(number in cloud.saved)
+    in_doubt = {
+        about
+        for each in home.rows(Delivery, NICHE).range()
+        if each.channel.startswith("telegram") and each.state == "unknown"
+        for about in each.about
+    }
+    posts = [each["text"] for each in telegram.messages]
+    posted = Counter(edition for edition in due for post in posts if f"/{edition}/" in post)
+    hooked = Counter(hook.editions.values())
+    return Outcome(
+        faults=+cloud.faults,
+        lost=lost,
+        parked=parked,
+        missing=editions_missing(home, end),
+        undelivered=[each for each in due if not (hooked[each] and (posted[each] or each in in_doubt))],
+        sent_twice=max(len(posts) - len(set(posts)), posted.total() - len(posted))
+        + hooked.total()
+        - len(hooked),
+        in_doubt=in_doubt,
+        purchases=purchases,
+    )

@@ -4,25 +4,39 @@ import random
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from datetime import timedelta
 
 from nichewire.clock import stamp
 from nichewire.local import local_home
-from nichewire.records.edition import Listing
-from nichewire.records.material import Material
 from tests.fakes.web import Web
-from tests.simulation.faults import CONFIG, NICHE, START
+from tests.simulation.faults import (
+    CONFIG,
+    NICHE,
+    START,
+    Receiver,
+    editions_due,
+    editions_missing,
+    links_arrived,
+)
 from tests.simulation.world import World
 
 
+@dataclass
+class Aftermath:
+    killed: int
+    lost: set
+    missing: list
+    undelivered: set
+    sent_twice: int
+
+
 def killed_runs(folder, *, days, kills_a_day, seed=1):
-    """Returns how many runs were killed, the links lost, the editions, and the webhook's keys."""
     moments, killed = random.Random(seed), 0
     with Web() as web:
         world, home = World(web, START, days=days, per_day=200, sources=100), local_home(folder)
-        home.bucket.put(
-            CONFIG, world.config(NICHE, deliver=[{"kind": "webhook", "url": web.serve("/hook", "{}")}])
-        )
+        hook = Receiver(web)
+        home.bucket.put(CONFIG, world.config(NICHE, deliver=[{"kind": "webhook", "url": hook.url}]))
         seconds = 3.0
         for step in range(4 * days + 1):
             world.now = START + step * timedelta(hours=6)
@@ -44,7 +58,11 @@ def killed_runs(folder, *, days, kills_a_day, seed=1):
             started = time.monotonic()
             subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
             seconds = time.monotonic() - started
-        arrived = {each.url for each in home.rows(Material, NICHE).range() if each.grouping}
-        editions = [listing.id for listing in home.rows(Listing, NICHE).range()]
-        keys = {each.headers["idempotency-key"] for each in web.asked if each.path == "/hook"}
-        return killed, world.links(NICHE, before=world.now) - arrived, editions, keys
+        sent = list(hook.editions.values())
+        return Aftermath(
+            killed=killed,
+            lost=world.links(NICHE, before=world.now) - links_arrived(home, world.now),
+            missing=editions_missing(home, world.now),
+            undelivered=set(editions_due(world.now)) - set(sent),
+            sent_twice=len(sent) - len(set(sent)),
+        )
