@@ -14,6 +14,7 @@ FIRST = "The island ferry will sail twice a day from February."
         (f"{FIRST}\nThe post {TITLE} appeared first on Coast News.", FIRST),
         ("岛上的渡轮从二月起每天开两班。票价不变。市政府还表示", "岛上的渡轮从二月起每天开两班。票价不变。"),
         ("The council has said that the island ferry will from February be sailing twice...", ""),
+        (f"{FIRST} Fares stay. {FIRST}", f"{FIRST} Fares stay."),
         ("", ""),
     ],
 )
@@ -22,4 +23,5 @@ def test_a_summary_is_whole_sentences_that_add_to_the_title(lead, expected):
 
 
 def test_a_long_text_gives_a_short_summary():
-    assert summarise(TITLE, f"{FIRST} " * 11, cut_short=True) == " ".join([FIRST] * 3)
+    said = [FIRST.replace("twice", f"{number} times") for number in range(11)]
+    assert summarise(TITLE, " ".join(said), cut_short=True) == " ".join(said[:3])

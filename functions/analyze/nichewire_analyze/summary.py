@@ -19,7 +19,9 @@ def summarise(title: str, lead: str, *, cut_short: bool) -> str:
     if cut_short and len(found) > 1:
         found.pop()
     # Feeds sign off with lines such as "The post TITLE appeared first on SITE."
-    telling = [each for each in found if not _repeats(_bare(each), plain_title) and "://" not in each]
+    telling = [
+        each for each in dict.fromkeys(found) if not _repeats(_bare(each), plain_title) and "://" not in each
+    ]
     kept: list[str] = []
     for sentence in telling:
         if not is_whole(sentence) or (not kept and width(sentence) < SHORTEST_SENTENCE):
