@@ -3,6 +3,7 @@ CORPUS ?= corpus
 BIN := .venv/bin
 UV := $(BIN)/uv
 LAYERS := $(wildcard layers/*/requirements.in)
+BENCHMARKS := $(filter-out benchmarks/_% benchmarks/fit_%,$(wildcard benchmarks/*.py))
 
 .PHONY: demo install test lint layers bench pins
 
@@ -25,7 +26,7 @@ layers: .venv/development
 	$(BIN)/python -m nichewire_infra.bundles
 
 bench: .venv/development
-	for name in benchmarks/[a-z]*.py; do $(BIN)/python $$name --corpus $(CORPUS) || exit 1; done
+	for name in $(BENCHMARKS); do $(BIN)/python $$name --corpus $(CORPUS) || exit 1; done
 
 # The layers are pinned apart from requirements.txt, where the emulator holds botocore back.
 pins: $(UV)
