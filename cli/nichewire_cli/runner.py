@@ -1,5 +1,6 @@
 """Plays EventBridge and SQS on a laptop: one tick, then the same handlers until no message is left."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -27,6 +28,7 @@ HANDLERS: dict[Stage, str] = {
     "compose": "nichewire_compose.handler:handle",
     "deliver": "nichewire_compose.delivery.handler:handle",
 }
+OPEN_FILES = 1024  # what Lambda allows
 
 
 @contextmanager
@@ -46,6 +48,7 @@ def run_once(
     """Call it while `taking_turns`. Returns the failures of whole stages, which should be none."""
     if isinstance(home.table, SqliteTable):
         home.table.expire(home.now())
+    _allow_open_files()
     _release_leases(home)
     try:
         handle_tick({"niches": niches, "hurry": hurry}, home)
@@ -82,6 +85,16 @@ def _earliest_woken(home: Home) -> tuple[Stage, list[Message]] | None:
         if messages := cast(MemoryQueue, home.queues[stage]).receive():
             return stage, messages
     return None
+
+
+def _allow_open_files() -> None:
+    """A shell on macOS allows 256, which one round of polls can use up."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < allowed < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, ceiling), ceiling))
 
 
 def _release_leases(home: Home) -> None:

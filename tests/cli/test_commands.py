@@ -2,11 +2,14 @@ import json
 import os
 import subprocess
 import sys
+import time
+from contextlib import ExitStack
 
 import jsonschema
 import pytest
 
-from tests.newsroom import item
+from tests.fakes.web import Web
+from tests.newsroom import item, rss
 
 FERRY = item("Ferry timetable \x9b31m changes", "https://coast.example/1?utm_source=feed")
 NOW = "2027-01-04T09:00:00Z"
@@ -43,6 +46,22 @@ def test_a_headline_that_the_terminal_cannot_show_fails_no_command(room):
     )
 
     assert b"Ferry to ?? resumes" in ran.stdout
+
+
+def test_every_source_is_read_from_a_shell_that_allows_few_open_files(room):
+    def slowly(_):
+        time.sleep(0.5)
+        return rss(FERRY)
+
+    with ExitStack() as servers:
+        for number in range(8):
+            web = servers.enter_context(Web())
+            for feed in range(8):
+                room.source(f"Coast {number} {feed}", url=web.serve(f"/{feed}", slowly))
+        command = [sys.executable, "-m", "nichewire_cli", "--home", room.folder, "run", "--now", NOW]
+        subprocess.run(["sh", "-c", 'ulimit -Sn 32 && exec "$@"', "sh", *command], check=True)
+
+    assert [row["error"] for row in room.command("sources", "news", "--json").rows] == [None] * 64
 
 
 def test_check_fails_on_a_broken_niche_and_still_checks_the_others(room):

@@ -19,7 +19,7 @@ from nichewire_collect.visit import Visit
 
 log = logging.getLogger("nichewire")
 
-CONCURRENT_POLLS = 128
+CONCURRENT_POLLS = 256
 POLLS_PER_HOST = 8
 
 
