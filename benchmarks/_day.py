@@ -75,15 +75,17 @@ def _invoke(folder: Path, now: datetime, function: str, message: Message | None)
     def cpu() -> float:
         return time.process_time() + sum(os.times()[2:4])
 
+    def so_far() -> Invocation:
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        megabytes += CLIENTS_MB + PAGEFIND_MB * (function == "compose")
+        return Invocation(function, cpu() - started, megabytes, cloud.meter.counts, cloud.meter.detail)
+
     cloud, started = _warm(folder), cpu()
     cloud.world.now, cloud.pending = now, []
     cloud.meter.counts, cloud.meter.detail = Counter(), Counter()
+    cloud.home = replace(cloud.home, seconds_left=lambda: SPECS[function].seconds - lambda_seconds(so_far()))
     cloud.invoke(function, message)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    megabytes += CLIENTS_MB + PAGEFIND_MB * (function == "compose")
-    return Invocation(
-        function, cpu() - started, megabytes, cloud.meter.counts, cloud.meter.detail
-    ), cloud.pending
+    return so_far(), cloud.pending
 
 
 @dataclass(frozen=True)

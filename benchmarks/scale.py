@@ -70,9 +70,7 @@ def ticks_to_drain() -> int:
 
 def main() -> None:
     options = parser(__doc__, needs_corpus=False)
-    options.add_argument(
-        "--large-hours", type=float, default=3, help="how much of the two largest days to run"
-    )
+    options.add_argument("--large-hours", type=float, default=24, help="how much of the largest days to run")
     given = options.parse_args()
     speed, drained = fresh_items_per_second(), ticks_to_drain()
     rows = [day(*case, 24 if case[0] <= 6000 else given.large_hours) for case in CASES]

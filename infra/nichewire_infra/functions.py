@@ -73,7 +73,7 @@ FUNCTIONS = (
         "compose",
         "nichewire_compose.handler.handler",
         layers=("publishing",),
-        memory=1024,
+        memory=1280,  # over twice what a daily of 60,000 items takes
         queue="compose",
         wakes=("deliver",),
         reads=("text",),

@@ -230,6 +230,18 @@ def test_a_day_too_large_for_one_wake_up_comes_out_the_same_over_several(tmp_pat
     assert press.home.bucket.list("cache/") == {}
 
 
+def test_a_large_edition_is_handed_on_early_and_its_materials_are_placed_later(press, monkeypatch):
+    monkeypatch.setattr(placing, "BATCH", 2)
+    for name in "ABCDE":
+        press.report(name)
+    press.seconds_left = 170
+
+    assert ids(press.publish(days=1)) == ["daily/2027-01-05"]
+    assert len(press.rows(Material).waiting_ids("compose")) == 3
+    press.seconds_left = 240
+    assert press.tick() == press.rows(Material).waiting_ids("compose") == []
+
+
 def test_a_drop_during_a_long_survey_counts(press, monkeypatch):
     monkeypatch.setattr(surveying, "PAGE", 1)
     press.report("A", 90)

@@ -1,6 +1,6 @@
 """Gives each material its placement. On a very large day this goes on after the edition is out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from nichewire.home import Home
 from nichewire.records.base import Document
@@ -8,6 +8,7 @@ from nichewire.records.edition import Listing, Placement
 from nichewire.records.material import Material
 
 BATCH = 1000
+SECONDS_FOR_THE_REST = 180  # the edition's page and messages come next, and readers wait for those
 
 
 class Placements(Document):
@@ -29,7 +30,7 @@ def forget_placements(home: Home, niche: str, edition_id: str) -> None:
     home.bucket.delete(_key(niche, edition_id))
 
 
-def place_materials(home: Home, niche: str, listing: Listing, must_stop: Callable[[], bool]) -> bool:
+def place_materials(home: Home, niche: str, listing: Listing) -> bool:
     """Says whether all are placed. Each call places a batch at least."""
     placements = noted_placements(home, niche, listing.id)
 
@@ -48,7 +49,7 @@ def place_materials(home: Home, niche: str, listing: Listing, must_stop: Callabl
 
     keys = list(placements)[-listing.unplaced :]
     for start in range(0, len(keys), BATCH):
-        if start and must_stop():
+        if start and home.seconds_left() < SECONDS_FOR_THE_REST:
             record(len(keys) - start)
             return False
         home.rows(Material, niche).update_many(keys[start : start + BATCH], placed)

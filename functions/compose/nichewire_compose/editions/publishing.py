@@ -170,7 +170,7 @@ class _Run:
     def _place(self, listing: Listing | None) -> bool:
         if listing is None or not listing.unplaced:
             return True
-        return place_materials(self.home, self.niche.name, listing, self._must_stop)
+        return place_materials(self.home, self.niche.name, listing)
 
     def _must_stop(self) -> bool:
         return leaving_time(self.home).out_of_time()
