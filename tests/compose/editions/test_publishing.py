@@ -234,7 +234,7 @@ def test_a_large_edition_is_handed_on_early_and_its_materials_are_placed_later(p
     monkeypatch.setattr(placing, "BATCH", 2)
     for name in "ABCDE":
         press.report(name)
-    press.seconds_left = 170
+    press.seconds_left = 190
 
     assert ids(press.publish(days=1)) == ["daily/2027-01-05"]
     assert len(press.rows(Material).waiting_ids("compose")) == 3

@@ -8,7 +8,7 @@ from nichewire.records.edition import Listing, Placement
 from nichewire.records.material import Material
 
 BATCH = 1000
-SECONDS_FOR_THE_REST = 180  # the edition's page and messages come next, and readers wait for those
+SECONDS_FOR_THE_REST = 200  # the edition's page and messages come next, and readers wait for those
 
 
 class Placements(Document):
