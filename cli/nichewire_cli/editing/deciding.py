@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from nichewire.alerts import clear_alert
 from nichewire.decisions import standing_of
 from nichewire.errors import Refusal
 from nichewire.holds import hold_on
 from nichewire.home import Home
+from nichewire.parking import release, report_none_parked
 from nichewire.records.decision import Action, Decision, Rulings, Wording
 from nichewire.records.material import Material
 from nichewire.storage.ports import Span
@@ -139,11 +139,10 @@ def retry(home: Home, niche: str, material: Material | None = None) -> int:
     rows = home.rows(Material, niche)
     if material and not material.parked:
         raise Refusal(f"“{material.title}” is not parked. `nichewire why` says where it stands.")
-    keys = [material.id] if material else rows.waiting_ids("parked")
-    freed = rows.update_many(keys, lambda _, old: old and old.but(parked=None))
+    freed = release(home, niche, [material.id] if material else rows.waiting_ids("parked"))
     if next(rows.waiting("parked"), None) is None:
-        clear_alert(home, niche, "parked", "No item is parked any more.")
-    return len(freed)
+        report_none_parked(home, niche)
+    return freed
 
 
 def refuse_if_held(home: Home) -> None:

@@ -33,6 +33,8 @@ def fate_of(home: Home, niche: Niche, material: Material, standing: Rulings) -> 
         return _published(home, niche.name, material, placement, standing)
     if parked := material.parked:
         fix = "`nichewire retry` gives it another try."
+        if parked.retry:
+            fix = f"It is tried again at {local_time(niche, parked.retry)}, or sooner with `nichewire retry`."
         return f"Not published: it is parked, since {parked.step} kept failing on it. {fix}"
     if material.waits_for in WAITS:
         return f"Not published yet: it waits for {WAITS[material.waits_for]}."

@@ -8,6 +8,7 @@ from nichewire.config.snapshot import load_snapshot
 from nichewire.errors import Refusal
 from nichewire.holds import hold_on
 from nichewire.home import Home, Wake
+from nichewire.parking import tend_parked
 from nichewire.vitals import Vitals, vitals
 from nichewire_collect.configuring import apply_config
 from nichewire_collect.expiring import expire
@@ -32,6 +33,7 @@ def tick(home: Home, only: Collection[str] = (), *, hurry: bool = False) -> None
             niche = load_snapshot(home.bucket, live.id, live.snapshot)
             standings.append(vitals(home, niche))
             _wake(home, niche, standings[-1], Wake(niche=live.id, hurry=hurry), pushed=live.id in pushed_to)
+            tend_parked(home, live.id, standings[-1])
             budgets.append(budget_percent(home, niche))
             if home.seconds_left() > SECONDS_FOR_TIDYING:
                 expire(home, live.id)

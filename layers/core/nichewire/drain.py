@@ -8,10 +8,10 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
-from nichewire.alerts import raise_alert
 from nichewire.home import Home
+from nichewire.parking import park
 from nichewire.records.base import Stored
-from nichewire.records.material import Material, Parking, Step
+from nichewire.records.material import Material, Step
 from nichewire.storage.rows import Rows
 
 log = logging.getLogger("nichewire")
@@ -93,7 +93,8 @@ class _Ledger:
     def begin(self, batch: list[Material]) -> list[Material]:
         """Parks what has had its chances, and counts an attempt for the rest."""
         for material in [each for each in batch if self.counts.get(each.id, 0) >= MAX_ATTEMPTS]:
-            self._park(material)
+            park(self._home, self._niche, material, self._step, self._errors.get(material.id, CRASHED))
+            del self.counts[material.id]
             batch.remove(material)
         self.counts |= {material.id: self.counts.get(material.id, 0) + 1 for material in batch}
         self.save()
@@ -116,12 +117,3 @@ class _Ledger:
         errors = dict([(key, error) for key, error in self._errors.items() if key in counts][:100])
         attempts = Attempts(id=self._step, counts=counts, errors=errors)
         self._home.rows(Attempts, self._niche).update(self._step, lambda _: attempts)
-
-    def _park(self, material: Material) -> None:
-        parking = Parking(step=self._step, error=self._errors.get(material.id, CRASHED), at=self._home.now())
-        text = f"An item kept failing in {self._step} and was parked: {material.url} {parking.error}"
-        raise_alert(self._home, self._niche, "parked", text)
-        self._home.rows(Material, self._niche).update(
-            material.id, lambda old: old and old.but(parked=parking)
-        )
-        del self.counts[material.id]

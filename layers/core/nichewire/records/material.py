@@ -69,6 +69,7 @@ class Parking(Record):
     step: Step
     error: str
     at: Time
+    retry: Time | None = None  # when it is tried again unasked
 
 
 class Material(Stored):
@@ -100,6 +101,7 @@ class Material(Stored):
 
     waits_for: Step | None = "analyze"
     parked: Parking | None = None
+    was_parked: bool = False
     analysis: Analysis | None = None
     grouping: Grouping | None = None
     placement: Placement | None = None
@@ -141,8 +143,8 @@ class Material(Stored):
         return "grouped" if self.grouping else "waiting"
 
     def queue(self) -> tuple[str, str] | None:
-        if self.parked:
-            return "parked", stamp(self.at)
+        if self.parked:  # those that wait for a person come last
+            return "parked", stamp(self.parked.retry) if self.parked.retry else f"never {stamp(self.at)}"
         if not self.waits_for and self.lacking and self.lacking.retry:
             return "held", stamp(self.lacking.retry)
         return (self.waits_for, stamp(self.at)) if self.waits_for else None
