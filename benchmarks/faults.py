@@ -1,8 +1,6 @@
 """A simulated week under seeded faults, beside the same week without, and the real process under kill -9."""
 
-import logging
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +8,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from _harness import parser, report
 
-from tests.simulation.faults import live_through
+from tests.simulation.faults import calm_and_rough
 from tests.simulation.killing import killed_runs
 
 KILLED_DAYS = 3
@@ -20,13 +18,12 @@ def main() -> None:
     options = parser(__doc__, needs_corpus=False)
     options.add_argument("--days", type=int, default=7)
     options.add_argument("--seed", type=int, default=1)
+    options.add_argument("--threads", action="store_true", help="can meet races, but cannot be repeated")
     given = options.parse_args()
-    with TemporaryDirectory() as folder, ProcessPoolExecutor(2, initializer=logging.disable) as pool:
-        runs = [
-            pool.submit(live_through, Path(folder, str(rate)), days=given.days, rate=rate, seed=given.seed)
-            for rate in (0, 1.5)
-        ]
-        calm, rough = (run.result() for run in runs)
+    with TemporaryDirectory() as folder:
+        calm, rough = calm_and_rough(
+            Path(folder), days=given.days, rate=1.5, seed=given.seed, threads=given.threads
+        )
         after = killed_runs(Path(folder, "killed"), days=KILLED_DAYS, kills_a_day=12)
     figures = {
         "faults": rough.faults.total(),

@@ -1,4 +1,4 @@
-from tests.simulation.faults import POISON, live_through
+from tests.simulation.faults import POISON, calm_and_rough
 from tests.simulation.killing import killed_runs
 
 FAULTS = {
@@ -20,9 +20,7 @@ FAULTS = {
 
 
 def test_faults_lose_nothing_and_cause_nothing_to_be_bought_or_sent_twice(tmp_path):
-    calm, rough = (
-        live_through(tmp_path / str(rate), days=2.25, rate=rate, per_day=30, minutes=30) for rate in (0, 4)
-    )
+    calm, rough = calm_and_rough(tmp_path, days=2.25, rate=4, per_day=30, minutes=30)
 
     assert rough.faults.keys() == FAULTS
     for run in (calm, rough):

@@ -1,14 +1,18 @@
 """A stretch of days on the simulated stack, with a model and two channels, under seeded faults or none."""
 
 import json
+import logging
+import os
 import random
 import re
 import threading
 from collections import Counter, defaultdict
-from contextlib import contextmanager
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import cycle
+from multiprocessing import get_context
 from unittest.mock import patch
 
 from nichewire.errors import Refusal
@@ -32,6 +36,7 @@ LONGEST_LAG = timedelta(minutes=15)  # DynamoDB's is mostly under a second
 LONGEST_DELAY = timedelta(hours=4)  # that an item may take from its feed to its event
 POISON = "-20"  # how the link of the item that breaks analyze ends
 CUT_OFF = 8  # the hour of the daily edition
+FIRST_CUT_OFF = START.replace(hour=CUT_OFF) + timedelta(days=1)
 # A niche makes few of these writes, so chance alone would hardly ever strike one.
 RARE_WRITES = {"edition": 0.08, "editions": 0.15, "plan": 0.02, "delivery": 0.03, "part-receipt": 0.02}
 
@@ -199,8 +204,37 @@ class Outcome:
         )
 
 
-def live_through(folder, *, days, rate, per_day=120, minutes=5, seed=1):
-    """`rate` scales the chance of every fault, and `minutes` is the time between ticks."""
+def calm_and_rough(folder, *, rate, **settings):
+    """The same days without faults and with them. New processes, so that sets have a seeded order too."""
+    with (
+        patch.dict(os.environ, PYTHONHASHSEED="0"),
+        ProcessPoolExecutor(2, get_context("spawn"), initializer=logging.disable) as pool,
+    ):
+        runs = [pool.submit(_live_through, folder / str(each), rate=each, **settings) for each in (0, rate)]
+        return [run.result() for run in runs]
+
+
+@contextmanager
+def _one_thread():
+    """Pools do each job as it is given. Otherwise the order of threads decides what a fault strikes."""
+
+    def submit(_, job, *arguments, **options):
+        future = Future()
+        try:
+            future.set_result(job(*arguments, **options))
+        except (Exception, Died) as error:  # noqa: BLE001 - raised again by whoever asks for the result
+            future.set_exception(error)
+        return future
+
+    with patch.object(ThreadPoolExecutor, "submit", submit):
+        yield
+
+
+def _live_through(folder, *, days, rate, per_day=120, minutes=5, seed=1, threads=False):
+    """`rate` scales the chance of every fault, and `minutes` is the time between ticks.
+
+    With `threads` it can meet races, and cannot be repeated.
+    """
     analyze, end = analyzing.analyze, START + timedelta(days=days)
 
     def poisoned(material, *arguments, **options):
@@ -209,12 +243,14 @@ def live_through(folder, *, days, rate, per_day=120, minutes=5, seed=1):
             raise ValueError("poison")
         return analyze(material, *arguments, **options)
 
-    with Web() as web, patch.object(analyzing, "analyze", poisoned):
+    order = nullcontext() if threads else _one_thread()
+    with Web() as web, order, patch.object(analyzing, "analyze", poisoned):
         world = World(web, START, days=days, per_day=per_day, sources=20)
         cloud, editor = FaultyCloud(folder, world, seed), NumberingEditor(web)
         telegram, hook = Telegram(web, lambda: 0), Receiver(web)
         telegram.pace = 0
-        deliver = [telegram.channel(), {"kind": "webhook", "url": hook.url}]
+        # Named, since a channel's own key is derived from its address, and so from the port.
+        deliver = [telegram.channel(name="telegram"), {"kind": "webhook", "name": "hook", "url": hook.url}]
         config = world.config(NICHE, focus="All of it.", models={"main": editor.model()}, deliver=deliver)
         cloud.plain.bucket.put(".env", f"BOT_TOKEN={telegram.TOKEN}".encode())
         cloud.plain.bucket.put(CONFIG, config)
@@ -262,15 +298,16 @@ def links_arrived(home, end):
 def _disturb(cloud, editor, config):
     if cloud.strikes("model", 0.05):
         editor.faults.append(cloud.pick(500, 429, "hang up", "blank", "garbled", "error in 200"))
-    wanted = config[: len(config) // 2] if cloud.strikes("broken config", 0.01) else config
+    broken = cloud.strikes("broken config", 1 if cloud.world.now == FIRST_CUT_OFF else 0.01)
+    wanted = config[: len(config) // 2] if broken else config
     if cloud.plain.bucket.get(CONFIG).body != wanted:
         cloud.plain.bucket.put(CONFIG, wanted)
 
 
 def _disturb_channel(cloud, channel, path):
-    """In turn and not by chance, since a week has only a few requests."""
+    """In turn and not by chance, since a week has few requests. One webhook message meets the first two."""
     serve, refusal = channel.web.pages[path], Telegram.error(502, "Bad Gateway")
-    turns = cycle(["death", None, refusal, "lose reply", None, "hang up"])
+    turns = cycle([refusal, "death", None, "lose reply", None, "hang up"])
 
     def disturbed(asked):
         fault = next(turns) if cloud.rate else None
@@ -296,7 +333,7 @@ def _outcome(cloud, editor, telegram, hook, end):
     in_doubt = {
         about
         for each in home.rows(Delivery, NICHE).range()
-        if each.channel.startswith("telegram") and each.state == "unknown"
+        if each.channel == "telegram" and each.state == "unknown"
         for about in each.about
     }
     posts = [each["text"] for each in telegram.messages]

@@ -60,7 +60,7 @@ def _update_month(press: Press, month: str) -> None:
     files = {folder + path: body for path, body in _index(press, stories.values()).items()}
     entry = {path: body for path, body in files.items() if path == folder + ENTRY}
     unchanged = {path for path in stored if path.endswith(HASHED_ENDINGS)}
-    press.writer.write({path: files[path] for path in files.keys() - unchanged - entry.keys()})
+    press.writer.write({path: files[path] for path in sorted(files.keys() - unchanged - entry.keys())})
     press.writer.write(entry)
     press.writer.remove(stored - files.keys())
     if press.address:
