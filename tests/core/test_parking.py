@@ -3,11 +3,13 @@ from unittest.mock import patch
 
 import pytest
 
+from nichewire.clock import MINUTE
 from nichewire.drain import MAX_ATTEMPTS
-from nichewire.parking import REST
+from nichewire.parking import REST, report_none_parked
 from nichewire.records.outbox import Alert
+from nichewire.vitals import vitals
 from nichewire_group import turns
-from tests.newsroom import item
+from tests.newsroom import item, niche_of
 
 FERRY, QUAY = "https://coast.example/ferry", "https://harbour.example/quay"
 MINUTES_OF_REST = REST.total_seconds() / 60
@@ -84,3 +86,42 @@ def test_the_alert_ends_when_a_revision_frees_the_item_so_that_the_next_is_heard
     room.run(minutes=5)
 
     assert recoveries(room) == [False, True]
+
+
+def test_an_alert_that_ended_too_soon_is_raised_again(room):
+    report_none_parked(room.home, "news")
+
+    room.run(minutes=5)
+
+    assert recoveries(room) == [False, True, False]
+
+
+def test_the_rest_does_not_count_as_an_old_backlog(room):
+    with outage():
+        room.run(minutes=MINUTES_OF_REST)
+        room.run(minutes=5)
+
+    assert [each.age for each in vitals(room.home, niche_of()).backlogs] == [5 * MINUTE]
+
+
+def test_a_retry_during_the_outage_does_not_use_up_the_second_round(room):
+    room.command("retry", "--all")
+    fail_until_parked(room)
+    assert parked(room) == {FERRY}
+
+    room.run(minutes=MINUTES_OF_REST)
+
+    assert parked(room) == set()
+
+
+def test_a_revision_that_meets_a_later_outage_gets_a_second_round_of_its_own(room):
+    room.run(minutes=MINUTES_OF_REST)
+    room.feed("Coast", item("Ferry timetable changes from March", FERRY))
+    with outage():
+        room.run(days=1)
+    fail_until_parked(room)
+    assert parked(room) == {FERRY}
+
+    room.run(minutes=MINUTES_OF_REST)
+
+    assert parked(room) == set()

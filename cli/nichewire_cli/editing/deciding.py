@@ -7,7 +7,7 @@ from nichewire.decisions import standing_of
 from nichewire.errors import Refusal
 from nichewire.holds import hold_on
 from nichewire.home import Home
-from nichewire.parking import release, report_none_parked
+from nichewire.parking import report_none_parked
 from nichewire.records.decision import Action, Decision, Rulings, Wording
 from nichewire.records.material import Material
 from nichewire.storage.ports import Span
@@ -139,10 +139,11 @@ def retry(home: Home, niche: str, material: Material | None = None) -> int:
     rows = home.rows(Material, niche)
     if material and not material.parked:
         raise Refusal(f"“{material.title}” is not parked. `nichewire why` says where it stands.")
-    freed = release(home, niche, [material.id] if material else rows.waiting_ids("parked"))
+    keys = [material.id] if material else rows.waiting_ids("parked")
+    freed = rows.update_many(keys, lambda _, old: old and old.but(parked=None))
     if next(rows.waiting("parked"), None) is None:
         report_none_parked(home, niche)
-    return freed
+    return len(freed)
 
 
 def refuse_if_held(home: Home) -> None:
@@ -218,6 +219,7 @@ def _append(home: Home, niche: str, decision: Decision) -> Decision:
 
 def _analyze_again(home: Home, niche: str, key: str) -> None:
     def sent_back(old: Material | None) -> Material | None:
-        return old and old.but(waits_for="read" if old.waits_for == "read" else "analyze", parked=None)
+        step = "read" if old and old.waits_for == "read" else "analyze"
+        return old and old.but(waits_for=step, parked=None, released=None)
 
     home.rows(Material, niche).update(key, sent_back)

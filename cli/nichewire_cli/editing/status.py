@@ -112,7 +112,8 @@ def _troubles(home: Home, niche: Niche, measured: Vitals) -> Iterator[str]:
     if more := measured.failing[SOURCES_NAMED:]:
         yield f"So are {counted(len(more), 'more source')}. See `nichewire sources {niche.name}`."
     if measured.parked:
-        yield f"Parked: {measured.parked:,}. Mend the cause, then run `nichewire retry {niche.name} --all`."
+        fix = f"If that fails, mend the cause and run `nichewire retry {niche.name} --all`."
+        yield f"Parked: {measured.parked:,}. Each gets one more round by itself. {fix}"
     told = {"config", "parked", "receipts", *(state.id for state in measured.failing)}
     for incident in measured.incidents:
         if incident.id.rpartition(":")[2] not in told and not _is_settled(home, niche, incident):

@@ -174,7 +174,7 @@ def _dated(poll: Poll, entry: Entry, old: Material) -> Material:
 
 def _sent_on(material: Material) -> Material:
     stays = material.waits_for == "read" or _is_held(material)
-    return material if stays else material.but(waits_for="analyze")
+    return material if stays else material.but(waits_for="analyze", released=None)
 
 
 def _is_held(material: Material) -> bool:

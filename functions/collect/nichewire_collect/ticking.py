@@ -32,8 +32,8 @@ def tick(home: Home, only: Collection[str] = (), *, hurry: bool = False) -> None
         try:
             niche = load_snapshot(home.bucket, live.id, live.snapshot)
             standings.append(vitals(home, niche))
-            _wake(home, niche, standings[-1], Wake(niche=live.id, hurry=hurry), pushed=live.id in pushed_to)
             tend_parked(home, live.id, standings[-1])
+            _wake(home, niche, standings[-1], Wake(niche=live.id, hurry=hurry), pushed=live.id in pushed_to)
             budgets.append(budget_percent(home, niche))
             if home.seconds_left() > SECONDS_FOR_TIDYING:
                 expire(home, live.id)

@@ -4,51 +4,59 @@ The fault may have been an outage's and not its own, so it gets a second round b
 that fails too, it waits for a person.
 """
 
-from collections.abc import Iterable
+from datetime import datetime
 from itertools import takewhile
 
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire.clock import HOUR
 from nichewire.home import Home
 from nichewire.records.material import Material, Parking, Step
+from nichewire.storage.rows import Rows
 from nichewire.vitals import Vitals
 
 TOPIC = "parked"
 REST = 2 * HOUR  # outlasts most outages, and still makes the day's edition
 RELEASED_AT_ONCE = 1000
+GLANCE = 100  # the oldest wait first, and those that were released are among them
 
 
 def park(home: Home, niche: str, material: Material, step: Step, error: str) -> None:
     now = home.now()
-    parking = Parking(step=step, error=error, at=now, retry=None if material.was_parked else now + REST)
-    raise_alert(home, niche, TOPIC, f"An item kept failing in {step} and was parked: {material.url} {error}")
-    home.rows(Material, niche).update(
-        material.id, lambda old: old and old.but(parked=parking, was_parked=True)
-    )
+    parking = Parking(step=step, error=error, at=now, retry=None if material.released else now + REST)
+    _report(home, niche, material, parking)
+    home.rows(Material, niche).update(material.id, lambda old: old and old.but(parked=parking))
 
 
-def release(home: Home, niche: str, keys: Iterable[str]) -> int:
-    """Puts materials back where they waited, and returns how many."""
-    return len(home.rows(Material, niche).update_many(keys, lambda _, old: old and old.but(parked=None)))
+def tend_parked(home: Home, niche: str, standing: Vitals) -> None:
+    """Releases what has rested. The incident lasts until what was released has got through."""
+    materials = home.rows(Material, niche)
+    reported = any(incident.id == TOPIC for incident in standing.incidents)
+    first = next(materials.waiting("parked", limit=1), None) if standing.parked else None
+    if first and first.parked:
+        if not reported:  # a lagging index can end the incident too soon
+            _report(home, niche, first, first.parked)
+        if _has_rested(first, home.now()):
+            _release_rested(materials, home.now())
+    elif reported and not standing.parked:
+        waiting = (each for backlog in standing.backlogs for each in materials.waiting(backlog.step, GLANCE))
+        if not any(each.released for each in waiting):
+            report_none_parked(home, niche)
 
 
 def report_none_parked(home: Home, niche: str) -> None:
     clear_alert(home, niche, TOPIC, "No item is parked any more.")
 
 
-def tend_parked(home: Home, niche: str, standing: Vitals) -> None:
-    """Releases what has rested. The incident lasts until what was released has got through."""
-    materials, now = home.rows(Material, niche), home.now()
+def _report(home: Home, niche: str, material: Material, parking: Parking) -> None:
+    text = f"An item kept failing in {parking.step} and was parked: {material.url} {parking.error}"
+    raise_alert(home, niche, TOPIC, text)
 
-    def has_rested(material: Material) -> bool:
-        return bool(material.parked and material.parked.retry and material.parked.retry <= now)
 
-    if standing.parked:
-        if any(map(has_rested, materials.waiting("parked", limit=1))):
-            rested = takewhile(has_rested, materials.waiting("parked", RELEASED_AT_ONCE))
-            release(home, niche, [each.id for each in rested])
-    elif any(incident.id == TOPIC for incident in standing.incidents):
-        # The oldest wait first, and those that were parked are among them.
-        waiting = (each for backlog in standing.backlogs for each in materials.waiting(backlog.step, 100))
-        if not any(each.was_parked for each in waiting):
-            report_none_parked(home, niche)
+def _has_rested(material: Material, now: datetime) -> bool:
+    return bool(material.parked and material.parked.retry and material.parked.retry <= now)
+
+
+def _release_rested(materials: Rows[Material], now: datetime) -> None:
+    """One that changes meanwhile is left for the next tick."""
+    rested = takewhile(lambda each: _has_rested(each, now), materials.waiting("parked", RELEASED_AT_ONCE))
+    materials.put_many([each.but(parked=None, released=now) for each in rested])

@@ -19,7 +19,7 @@ COUNTED_UP_TO = 10_000
 class Backlog:
     step: Step
     items: int
-    age: timedelta  # since the one at the head of the queue was first seen
+    age: timedelta  # since the one at the head of the queue was first seen, or released from parking
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def vitals(home: Home, niche: Niche) -> Vitals:
     for step in (each for each in STEPS if each != "read" or "collect" not in niche.paused):
         ids = materials.waiting_ids(step, COUNTED_UP_TO)
         if ids and (head := materials.get(ids[0])) and head.waits_for == step:
-            backlogs.append(Backlog(step, len(ids), home.now() - head.first_seen))
+            backlogs.append(Backlog(step, len(ids), home.now() - (head.released or head.first_seen)))
     states = {state.id: state for state in home.rows(SourceState, niche.name).range()}
     enabled = (states[source.key] for source in niche.sources if source.enabled and source.key in states)
     return Vitals(

@@ -101,7 +101,7 @@ class Material(Stored):
 
     waits_for: Step | None = "analyze"
     parked: Parking | None = None
-    was_parked: bool = False
+    released: Time | None = None  # from parking, for its second round
     analysis: Analysis | None = None
     grouping: Grouping | None = None
     placement: Placement | None = None
