@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from unittest.mock import patch
 from xml.sax.saxutils import escape
 
 from nichewire.config.files import compile_niche
@@ -83,9 +84,11 @@ class Newsroom:
         assert run_once(self.home, hurry=hurry) == []
 
     def command(self, *arguments):
+        """On the room's clock, so that no result depends on today's date."""
         self.capsys.readouterr()
         try:
-            main(["--home", str(self.folder), *map(str, arguments)])
+            with patch("nichewire_cli.target.local_home", lambda at: local_home(at, lambda: self.now)):
+                main(["--home", str(self.folder), *map(str, arguments)])
         except SystemExit as stop:
             return Ran(stop.code, *self.capsys.readouterr())
         raise AssertionError("the command did not exit")

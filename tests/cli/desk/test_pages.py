@@ -5,6 +5,7 @@ import pytest
 from lxml import html
 
 from nichewire.config.snapshot import live_niche
+from nichewire.parking import REST, park
 from nichewire.records.decision import Decision
 from nichewire.records.outbox import Delivery
 from nichewire.records.receipt import Receipt
@@ -190,6 +191,12 @@ def test_a_source_is_previewed_from_its_site_and_then_added(room, desk, web):
 
     assert material_at(room.home, "news", "gull.example/1").origin.tier == "official"
     assert "already reads this address" in desk.post("sources", data={"url": site}).text
+
+
+def test_a_parked_item_says_when_it_is_tried_again(room, desk):
+    park(room.home, "news", room.materials()[0], "group", "It broke.")
+
+    assert f"It broke. · Tried again by itself: {room.now + REST:%H:%M}" in desk.get("attention").text
 
 
 def test_receipts_and_deliveries_that_need_a_person_can_be_settled(room, desk):

@@ -1,10 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import pytest
 
 from nichewire.alerts import raise_alert
-from nichewire.clock import real_time
 from nichewire.holds import hold
 from nichewire.records.material import Material, Parking
 from nichewire_cli.editing.finding import material_at
@@ -184,7 +182,6 @@ def test_a_parked_item_needs_a_person_until_it_is_retried(room):
 
 
 def test_correct_takes_a_dropped_event_off_the_hot_list_too(room):
-    room.now = real_time() - timedelta(minutes=5)
     room.feed("Harbour", item("Lighthouse Trust buys Skerry Point for 4 million", SALE, room.now))
     room.feed("Coast", item("Skerry Point sold to Lighthouse Trust for 4 million", SOLD, room.now))
     room.run()
