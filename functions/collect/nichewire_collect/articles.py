@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
-from itertools import takewhile
 
 from nichewire.clock import HOUR, MINUTE
 from nichewire.config.niche import Niche
@@ -36,10 +35,7 @@ RETRIES_OF_HELD = (15 * MINUTE, HOUR, 4 * HOUR, 16 * HOUR, 64 * HOUR)
 def read_articles(home: Home, niche: Niche) -> int:
     """Returns how many materials moved on. One run at a time does it, so that the limits per host hold."""
     materials, now = home.rows(Material, niche.name), home.now()
-    first_held = materials.waiting("held", limit=1)
-    if any(_is_due(each, now) for each in first_held):
-        due = list(takewhile(lambda each: _is_due(each, now), materials.waiting("held", limit=200)))
-        materials.put_many([each.but(waits_for="read") for each in due])
+    materials.put_many([each.but(waits_for="read") for each in materials.due("held", now, limit=200)])
     if home.out_of_time() or not materials.waiting_ids("read", limit=1):
         return 0
     leases = home.rows(SourceState, niche.name)
@@ -52,10 +48,6 @@ def read_articles(home: Home, niche: Niche) -> int:
         return drain(home, niche.name, "read", "lacking", _Opener(home, niche).work, batch_size=100)
     finally:
         leases.delete([ARTICLES])
-
-
-def _is_due(held: Material, now: datetime) -> bool:
-    return bool(held.lacking and held.lacking.retry and held.lacking.retry <= now)
 
 
 class _Opener:

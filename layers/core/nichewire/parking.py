@@ -4,14 +4,10 @@ The fault may have been an outage's and not its own, so it gets a second round b
 that fails too, it waits for a person.
 """
 
-from datetime import datetime
-from itertools import takewhile
-
 from nichewire.alerts import clear_alert, raise_alert
 from nichewire.clock import HOUR
 from nichewire.home import Home
 from nichewire.records.material import Material, Parking, Step
-from nichewire.storage.rows import Rows
 from nichewire.vitals import Vitals
 
 TOPIC = "parked"
@@ -29,15 +25,15 @@ def park(home: Home, niche: str, material: Material, step: Step, error: str) -> 
 
 def tend_parked(home: Home, niche: str, standing: Vitals) -> None:
     """Releases what has rested. The incident lasts until what was released has got through."""
-    materials = home.rows(Material, niche)
+    materials, now = home.rows(Material, niche), home.now()
     reported = any(incident.id == TOPIC for incident in standing.incidents)
-    first = next(materials.waiting("parked", limit=1), None) if standing.parked else None
-    if first and first.parked:
-        if not reported:  # a lagging index can end the incident too soon
+    if standing.parked:
+        # A lagging index can end the incident too soon.
+        if not reported and (first := next(materials.waiting("parked", limit=1), None)) and first.parked:
             _report(home, niche, first, first.parked)
-        if _has_rested(first, home.now()):
-            _release_rested(materials, home.now())
-    elif reported and not standing.parked:
+        rested = materials.due("parked", now, RELEASED_AT_ONCE)
+        materials.put_many([each.but(parked=None, released=now) for each in rested])
+    elif reported:
         waiting = (each for backlog in standing.backlogs for each in materials.waiting(backlog.step, GLANCE))
         if not any(each.released for each in waiting):
             report_none_parked(home, niche)
@@ -50,13 +46,3 @@ def report_none_parked(home: Home, niche: str) -> None:
 def _report(home: Home, niche: str, material: Material, parking: Parking) -> None:
     text = f"An item kept failing in {parking.step} and was parked: {material.url} {parking.error}"
     raise_alert(home, niche, TOPIC, text)
-
-
-def _has_rested(material: Material, now: datetime) -> bool:
-    return bool(material.parked and material.parked.retry and material.parked.retry <= now)
-
-
-def _release_rested(materials: Rows[Material], now: datetime) -> None:
-    """One that changes meanwhile is left for the next tick."""
-    rested = takewhile(lambda each: _has_rested(each, now), materials.waiting("parked", RELEASED_AT_ONCE))
-    materials.put_many([each.but(parked=None, released=now) for each in rested])

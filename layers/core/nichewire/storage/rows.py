@@ -79,6 +79,13 @@ class Rows(Generic[R]):
             if (place := record.queue()) and place[0] == queue:
                 yield record
 
+    def due(self, queue: str, now: datetime, limit: int) -> Iterator[R]:
+        """Those whose time has come, in a queue that is ordered by it."""
+        span = Span(stop=f"{stamp(now)}#{LAST}", limit=limit)
+        for record in self._pages(self._table.lookup("queue", f"{self._partition}#{queue}", span)):
+            if (place := record.queue()) and place[0] == queue and place[1] <= stamp(now):
+                yield record
+
     def timeline(
         self,
         since: datetime | None = None,
